@@ -2,8 +2,8 @@
 
 Kernels give each lane its own target gene (or candidate regulator) and are then written as if for
 one. Numba's automatic vectorisation cannot keep such running values in registers; this type does,
-and LLVM maps it to whatever the processor has. Lanes hold float32, int32 or truth values, take
-Python's operators, and mix with scalars.
+and LLVM maps it to whatever the processor has. Lanes hold float32, int32, int16 or truth values,
+take Python's operators, and mix with scalars.
 """
 
 import operator
@@ -37,10 +37,13 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 _FLOATS, _INTS, _MASK = _Vector(types.float32), _Vector(types.int32), _Vector(types.boolean)
+_SHORTS = _Vector(types.int16)
 
 
 def _vector_of(number: Any) -> _Vector:
-    return _FLOATS if isinstance(number, types.Float) else _INTS
+    if isinstance(number, types.Float):
+        return _FLOATS
+    return _SHORTS if number == types.int16 else _INTS
 
 
 def _common(*operands: Any) -> _Vector | None:
@@ -69,8 +72,8 @@ def _vector_address(context: Any, builder: Any, kinds: Any, arguments: Any) -> A
     return builder.bitcast(address, stored.as_pointer())
 
 
-def _widen(builder: Any, vector: Any) -> Any:
-    narrow = isinstance(vector.type.element, ir.IntType) and vector.type.element.width < 32
+def _widen(builder: Any, vector: Any, stored: Any) -> Any:
+    narrow = stored.bitwidth < _vector_of(stored).dtype.bitwidth
     return builder.zext(vector, ir.VectorType(_INT, LANES)) if narrow else vector
 
 
@@ -89,7 +92,8 @@ def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _vector_address(context, builder, signature.args, arguments)
-        return _widen(builder, builder.load(address, align=matrix.dtype.bitwidth // 8))
+        vector = builder.load(address, align=matrix.dtype.bitwidth // 8)
+        return _widen(builder, vector, matrix.dtype)
 
     return (_vector_of(matrix.dtype)(matrix, row, column), emit) if _is_matrix(matrix) else None
 
@@ -100,7 +104,7 @@ def store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _vector_address(context, builder, signature.args, arguments)
-        builder.store(arguments[3], address, align=4)
+        builder.store(arguments[3], address, align=matrix.dtype.bitwidth // 8)
 
     fits = _is_matrix(matrix) and matrix.dtype == vector.dtype
     return (types.void(matrix, row, column, vector), emit) if fits else None
@@ -116,7 +120,7 @@ def gather(_: Any, matrix: Any, row: Any, columns: Any) -> Any:
             column = builder.zext(builder.extract_element(arguments[2], lane), cgutils.intp_t)
             value = builder.load(_address(context, builder, signature.args, arguments, column))
             vector = builder.insert_element(vector, value, lane)
-        return _widen(builder, vector)
+        return _widen(builder, vector, matrix.dtype)
 
     return _vector_of(matrix.dtype)(matrix, row, columns), emit
 
@@ -156,6 +160,8 @@ def _conversion(given: _Vector, result: Any, convert: Callable[..., Any]) -> Cal
 
 to_float = _conversion(_INTS, _FLOATS, ir.IRBuilder.sitofp)
 to_int = _conversion(_FLOATS, _INTS, ir.IRBuilder.fptosi)
+to_short = _conversion(_INTS, _SHORTS, ir.IRBuilder.trunc)
+from_short = _conversion(_SHORTS, _INTS, ir.IRBuilder.sext)
 float_bits = _conversion(_FLOATS, _INTS, ir.IRBuilder.bitcast)
 """The bits of each float as an integer. Non-negative floats keep their order."""
 true_lanes = _conversion(_MASK, types.uint16, ir.IRBuilder.bitcast)
@@ -208,6 +214,16 @@ def _extreme(symbol: str) -> Callable[..., Any]:
     return emit
 
 
+def _high_product(builder: Any, left: Any, right: Any, _: bool) -> Any:
+    wide = ir.VectorType(_INT, LANES)
+    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
+    return builder.trunc(builder.lshr(product, wide([16] * LANES)), left.type)
+
+
+def shrunk(shorts: Lanes, share: Lanes) -> Lanes:
+    """shorts * share // 65536, both taken as unsigned; exists in compiled code only."""
+
+
 def larger(left: Lanes, right: Lanes) -> Lanes:
     """As numpy.maximum; exists in compiled code only."""
 
@@ -216,6 +232,7 @@ def smaller(left: Lanes, right: Lanes) -> Lanes:
     """As numpy.minimum; exists in compiled code only."""
 
 
+_define(shrunk, _high_product)
 _define(larger, _extreme(">"))
 _define(smaller, _extreme("<"))
 for _name in "add", "sub", "mul":

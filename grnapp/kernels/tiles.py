@@ -9,6 +9,8 @@ from grnapp.arrays import Floats, Ints
 from grnapp.kernels.compiling import kernel, step
 from grnapp.kernels.lanes import LANES, Lanes, larger, load, smaller, spread, store, where
 
+_LINE_BYTES = 64
+
 
 def to_tiles(matrix: NDArray[Any], fill: int = 0) -> NDArray[Any]:
     """Rows x columns -> tiles x rows x LANES, with the last tile filled up."""
@@ -20,6 +22,14 @@ def to_tiles(matrix: NDArray[Any], fill: int = 0) -> NDArray[Any]:
 def from_tiles(tiles: Floats, columns: int) -> Floats:
     """The inverse of `to_tiles`."""
     return tiles.transpose(1, 0, 2).reshape(tiles.shape[1], -1)[:, :columns]
+
+
+@kernel
+def new_tile(rows: int, kind: type) -> NDArray[Any]:
+    """An empty tile that starts on a cache line, so that no row straddles two."""
+    spare: NDArray[Any] = np.empty((rows + 2) * LANES, kind)
+    first = (_LINE_BYTES - np.int64(spare.ctypes.data % _LINE_BYTES)) // spare.itemsize
+    return spare[first : first + rows * LANES].reshape(rows, LANES)
 
 
 @step

@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from grnapp.arrays import Floats
-from grnapp.kernels.boosting import boost_rounds
+from grnapp.kernels.boosting import boost
 from grnapp.kernels.lanes import LANES
 from grnapp.kernels.randomness import deal
 from grnapp.kernels.tiles import from_tiles, to_tiles
+from grnapp.kernels.walks import Sorted
 from grnapp.methods.base import (
     Checkpoint,
     Citation,
@@ -55,37 +56,25 @@ class _Ennet(Solver):
         self.problem, self._parameters = problem, parameters
         self._rate = parameters.rate or min(1.0, 5 / parameters.rounds)
         self._key = stream_key(seed, "ennet")
-        values = np.ascontiguousarray(problem.regulator_values().T)
-        self._orders = np.argsort(-values, axis=1, kind="stable").astype(np.int32)
-        self._sorted = np.take_along_axis(values, self._orders, axis=1)
-        size = math.ceil(parameters.regulator_share * len(values))
+        self._sorted = Sorted.of(problem.regulator_values())
+        size = math.ceil(parameters.regulator_share * len(problem.regulators))
         sizes = np.full(parameters.rounds, size, np.int64)
-        dealt = deal(stream_key(self._key, "regulators"), sizes, len(values))
+        dealt = deal(stream_key(self._key, "regulators"), sizes, len(problem.regulators))
         self._hands = dealt.reshape(parameters.rounds, size)
         # Wide blocks share more of each round's set-up, but there must be blocks to go round.
         self.width = int(np.clip(len(problem.targets) / 8, 64, 512))
-        above_lowest = np.mean(self._sorted > self._sorted[:, -1:])
+        above_lowest = float(self._sorted.above_lowest.mean()) / problem.samples
         self.seconds = parameters.rounds * problem.samples * (1.5e-9 + 6e-11 * size * above_lowest)
 
     def score(self, targets: slice, draws: range, checkpoint: Checkpoint) -> Floats:
         own_rows = self.problem.own_rows(targets)
         own = to_tiles(own_rows[None], fill=-1)[:, 0]
         residuals = to_tiles(self.problem.target_values(targets))
-        gains = np.zeros((len(residuals), len(self._orders), LANES), np.float32)
+        gains = np.zeros((len(residuals), len(self.problem.regulators), LANES), np.float32)
         for first in range(0, len(self._hands), _ROUNDS_AT_ONCE):
             checkpoint()
             hands = self._hands[first : first + _ROUNDS_AT_ONCE]
-            boost_rounds(
-                self._orders,
-                self._sorted,
-                self._key,
-                first,
-                hands,
-                own,
-                self._rate,
-                residuals,
-                gains,
-            )
+            boost(self._sorted, self._key, first, hands, own, self._rate, residuals, gains)
         return from_tiles(gains, len(own_rows))
 
     def finish(self, totals: Floats) -> Floats:
