@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from queue import SimpleQueue
 
 import joblib
 import scipy.linalg  # noqa: F401 - loads SciPy's own BLAS, so that the limit below reaches it.
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from grnapp.arrays import Floats
 from grnapp.engine.background import awaited, fulfil, in_background
@@ -22,6 +22,7 @@ from grnapp.methods.base import Checkpoint, Solver
 _GRACE_SECONDS = 0.5
 """How long abandoned blocks are waited for. Slower ones stop by themselves, later."""
 
+_libraries = cache(ThreadpoolController)  # Finding them takes milliseconds.
 _blas_lock = threading.Lock()
 _blas_limit = ExitStack()
 _blas_users = 0
@@ -33,7 +34,7 @@ def serial_blas() -> Iterator[None]:
     global _blas_users
     with _blas_lock:
         if not _blas_users:
-            _blas_limit.enter_context(threadpool_limits(1, "blas"))
+            _blas_limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
         _blas_users += 1
     try:
         yield

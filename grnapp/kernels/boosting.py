@@ -5,9 +5,8 @@ import numpy as np
 from grnapp.arrays import Floats, Ints
 from grnapp.kernels.compiling import kernel, step
 from grnapp.kernels.lanes import LANES, Lanes, float_bits, larger, load, spread, store, where
-from grnapp.kernels.randomness import bootstrap
+from grnapp.kernels.randomness import bootstraps
 from grnapp.kernels.shortlist import shortlist
-from grnapp.kernels.tiles import new_tile
 from grnapp.kernels.walks import Bag, Sorted, Walks, fill_bag, lay_out, room_for_walks
 
 _FEWEST_TO_SHORTLIST = 20
@@ -100,13 +99,14 @@ def boost(
     """
     samples, drawn = residuals.shape[1], hands.shape[1]
     walks = room_for_walks(drawn, samples)
-    all_weighted, rough = new_tile(samples, np.float32), new_tile(samples, np.int16)
-    rough_gains, winners = new_tile(drawn, np.int32), new_tile(2, np.int32)
+    all_weighted = np.empty((samples, LANES), np.float32)
+    rough, rough_gains = np.empty((samples, LANES), np.int16), np.empty((drawn, LANES), np.int32)
+    winners = np.empty((2, LANES), np.int32)
     slots, listed = np.empty(drawn, np.uint32), drawn
     for slot in range(drawn):
         slots[slot] = slot
     for turn in range(len(hands)):
-        hand, bag = hands[turn], fill_bag(bootstrap(key, first + turn, samples), samples)
+        hand, bag = hands[turn], fill_bag(bootstraps(key, first + turn, 1, samples)[0], samples)
         lay_out(regulators, hand, bag, walks)
         weighted = all_weighted[: len(bag.samples)]
         for index in range(len(residuals)):

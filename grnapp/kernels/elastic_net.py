@@ -1,20 +1,42 @@
 """The cross-validated elastic net for many targets on the same predictors."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.kernels.compiling import kernel, step
-from grnapp.kernels.lanes import LANES, Lanes, load, spread, store, true_lanes, where
-from grnapp.kernels.tiles import clear, clip, four_rows, multiply
+from grnapp.kernels.batches import Batch, add_draws
+from grnapp.kernels.compiling import kernel, step, template
+from grnapp.kernels.lanes import (
+    LANES,
+    Lanes,
+    larger,
+    load,
+    smaller,
+    spread,
+    store,
+    true_lanes,
+    where,
+)
+from grnapp.kernels.tiles import clear, clip, four_rows, magnitude, multiply, transposed
 
 _MOST_SWEEPS = 10_000
 
 
-def elastic_net_weights(
-    x: Floats, y: Floats, own: Ints, mixing: float, path: Floats, folds: int, tolerance: float
-) -> Floats:
+class Settings(NamedTuple):
+    mixing: float
+    path: Floats
+    folds: int
+    tolerance: float
+
+
+@kernel
+def add_elastic_net_draws(batch: Batch, settings: Settings) -> None:
+    add_draws(elastic_net_weights, batch, settings)
+
+
+@template
+def elastic_net_weights(x: Floats, y: Floats, own: Ints, settings: Settings) -> Floats:
     """For each column of the tiles `y`, the w that minimises
 
         |y - x w - b|^2 / 2n + penalty * (mixing * |w|_1 + (1 - mixing) * |w|^2 / 2)
@@ -24,34 +46,68 @@ def elastic_net_weights(
     `x` and `y` are centred. `own` gives the column of `x` that is
     the target itself, or -1; its weight is held at zero.
     """
-    samples, predictors = x.shape
+    (samples, predictors), (mixing, path, folds, tolerance) = x.shape, settings
     # A sweep costs predictors^2 on the Gram matrix, and about 3 * n * predictors without it.
     wide = predictors >= 3 * samples
     if wide:  # Many predictors share each fit, so sweeps move little even far from the answer.
         tolerance /= 10
-    covariances = np.abs(x.T @ y) / samples
-    covariances *= np.arange(predictors)[:, None] != own[:, None, :]
-    shares = path.astype(np.float32)[:, None]
-    penalties = covariances.max(axis=1, keepdims=True) * shares / np.float32(mixing)
+    penalties = _penalties(x, y, own, mixing, path)
+    errors = np.empty(penalties.shape, np.float32)
+    for index in range(len(y)):
+        clear(errors[index])
+    loose = tolerance * min(20, samples / 2)  # Predictions settle long before weights do.
+    folds = min(folds, samples)
+    for fold in range(folds):
+        start, stop = fold * samples // folds, (fold + 1) * samples // folds
+        _follow_path(x, start, stop, wide, y, own, penalties, mixing, loose, errors)
+    chosen = np.empty((len(y), 1, LANES), np.float32)
+    for index in range(len(y)):
+        least = spread(np.inf)
+        for place in range(len(path)):
+            error, penalty = load(errors[index], place, 0), load(penalties[index], place, 0)
+            store(chosen[index], 0, 0, where(error >= least, load(chosen[index], 0, 0), penalty))
+            least = smaller(least, error)
+    none = np.int64(0)
+    return _follow_path(x, none, none, wide, y, own, chosen, mixing, tolerance, errors)
 
-    def fit(held_out: slice, penalties: Floats, tolerance: float) -> tuple[Floats, Floats]:
-        training = samples - (held_out.stop - held_out.start)
-        centred = x + x[held_out].sum(axis=0) / np.float32(training)
-        design = np.multiply(centred.T, np.float32(training**-0.5), order="C")
-        design[:, held_out] = 0
-        gram = np.empty((0, 0), np.float32) if wide else design @ design.T
-        variances = np.einsum("ji,ji->j", design, design)
-        return _follow_path(
-            design, gram, variances, centred[held_out], held_out.start,
-            y, own, penalties, mixing, tolerance,
-        )  # fmt: skip
 
-    # Predictions settle long before weights do, the more so with many samples.
-    loose = tolerance * min(20, samples / 2)
-    bounds = [fold * samples // folds for fold in range(folds + 1)]
-    errors = sum(fit(slice(*fold), penalties, loose)[1] for fold in pairwise(bounds))
-    chosen = np.take_along_axis(penalties, np.argmin(errors, axis=1, keepdims=True), axis=1)
-    return fit(slice(0, 0), chosen, tolerance)[0]
+@kernel
+def _penalties(x: Floats, y: Floats, own: Ints, mixing: float, path: Floats) -> Floats:
+    rows, covariances = transposed(x), np.empty((x.shape[1], LANES), np.float32)
+    penalties = np.empty((len(y), len(path), LANES), np.float32)
+    for index in range(len(y)):
+        multiply(rows, y[index], covariances)
+        largest = spread(0.0)
+        for row in range(len(rows)):
+            size = magnitude(load(covariances, row, 0))
+            largest = larger(largest, where(load(own, index, 0) != row, size, 0.0))
+        for place in range(len(path)):
+            store(penalties[index], place, 0, largest * (path[place] / (len(x) * mixing)))
+    return penalties
+
+
+@kernel
+def _training_design(x: Floats, start: int, stop: int) -> tuple[Floats, Floats, Floats]:
+    """With x[start:stop] held out: the design, its variances, and the held rows, centred alike.
+
+    The design is the training data over the root of its size, transposed, with zeros where held.
+    """
+    samples, predictors = x.shape
+    training = samples - (stop - start)
+    design, variances = transposed(x), np.empty(predictors, np.float32)
+    held_x = np.empty((stop - start, predictors), np.float32)
+    for column in range(predictors):
+        values, shift, variance = design[column], np.float32(0), np.float32(0)
+        for row in range(start, stop):
+            shift += values[row] / np.float32(training)
+        for row in range(samples):
+            values[row] = (values[row] + shift) * np.float32(training**-0.5)
+        for row in range(start, stop):
+            held_x[row - start, column], values[row] = x[row, column] + shift, 0
+        for value in values:
+            variance += value * value
+        variances[column] = variance
+    return design, variances, held_x
 
 
 @step
@@ -119,25 +175,22 @@ def _sweep_residuals(
 
 @kernel
 def _follow_path(
-    design: Floats,
-    gram: Floats,
-    variances: Floats,
-    held_x: Floats,
+    x: Floats,
     held_start: int,
+    held_stop: int,
+    wide: bool,
     y: Floats,
     own: Ints,
     penalties: Floats,
     mixing: float,
     tolerance: float,
-) -> tuple[Floats, Floats]:
-    """The weights at the last penalty, and the held-out mean squared error at each.
-
-    `design` is the centred training data over the root of its size, transposed, with zeros for the
-    held-out samples.
-    """
-    (predictors, samples), held = design.shape, len(held_x)
+    errors: Floats,
+) -> Floats:
+    """The weights at the last penalty. Adds the held-out mean squared error at each to `errors`."""
+    design, variances, held_x = _training_design(x, held_start, held_stop)
+    gram = np.empty((0, 0), np.float32) if wide else design @ design.T
+    (samples, predictors), held = x.shape, len(held_x)
     weights = np.empty((len(y), predictors, LANES), np.float32)
-    errors = np.empty(penalties.shape, np.float32)
     covariances = np.empty((predictors, LANES), np.float32)
     previous = np.empty((predictors, LANES), np.float32)
     residuals = np.empty((samples, LANES), np.float32)
@@ -171,9 +224,9 @@ def _follow_path(
                 if not true_lanes(moved > tolerance**2):
                     break
             multiply(held_x, w, predicted)
-            error = spread(0.0)
+            error = load(errors[index], place, 0)
             for row in range(held):
                 miss = load(target, held_start + row, 0) - intercept - load(predicted, row, 0)
                 error += miss * miss / held
             store(errors[index], place, 0, error)
-    return weights, errors
+    return weights

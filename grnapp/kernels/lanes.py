@@ -158,6 +158,12 @@ def _conversion(given: _Vector, result: Any, convert: Callable[..., Any]) -> Cal
     return _primitive(definition)
 
 
+def _root(builder: Any, vector: Any, kind: Any) -> Any:
+    signature, name = ir.FunctionType(kind, [kind]), f"llvm.sqrt.v{LANES}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [vector])
+
+
+root = _conversion(_FLOATS, _FLOATS, _root)
 to_float = _conversion(_INTS, _FLOATS, ir.IRBuilder.sitofp)
 to_int = _conversion(_FLOATS, _INTS, ir.IRBuilder.fptosi)
 to_short = _conversion(_INTS, _SHORTS, ir.IRBuilder.trunc)
@@ -220,6 +226,19 @@ def _high_product(builder: Any, left: Any, right: Any, _: bool) -> Any:
     return builder.trunc(builder.lshr(product, wide([16] * LANES)), left.type)
 
 
+def _dot(builder: Any, left: Any, right: Any, floats: bool) -> Any:
+    if floats:
+        return _arithmetic("mul")(builder, left, right, floats)
+    shorts, wide = ir.VectorType(ir.IntType(16), 2 * LANES), ir.VectorType(_INT, 2 * LANES)
+    products = builder.mul(*(builder.sext(builder.bitcast(v, shorts), wide) for v in (left, right)))
+    halves = (left.type([*range(first, 2 * LANES, 2)]) for first in (0, 1))
+    return builder.add(*(builder.shuffle_vector(products, products, half) for half in halves))
+
+
+def dot(left: Lanes, right: Lanes) -> Lanes:
+    """Floats' product, or the inner product of int32s as pairs of int16; compiled code only."""
+
+
 def shrunk(shorts: Lanes, share: Lanes) -> Lanes:
     """shorts * share // 65536, both taken as unsigned; exists in compiled code only."""
 
@@ -232,6 +251,7 @@ def smaller(left: Lanes, right: Lanes) -> Lanes:
     """As numpy.minimum; exists in compiled code only."""
 
 
+_define(dot, _dot)
 _define(shrunk, _high_product)
 _define(larger, _extreme(">"))
 _define(smaller, _extreme("<"))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.kernels.compiling import kernel, step
+from grnapp.kernels.compiling import kernel, step, template
 from grnapp.kernels.lanes import LANES, load, smaller, spread, store, true_lanes, where
 
 _NEVER = 1e30
@@ -11,41 +11,66 @@ _EXHAUSTED = 1e-5
 """The share of the first correlation, or of a column's squared length, that counts as nothing."""
 
 
+@template
 def lars_entries(x: Floats, y: Floats, own: Ints, steps: int) -> Ints:
     """For each column of `y`, the columns of `x` in the order that they enter the model.
 
     Returns targets x steps, with -1 after a path has ended. `x` is centred. `own` gives the column
     of `x` that is the target itself, or -1; it never enters.
     """
-    targets, predictors = y.shape[1], x.shape[1]
-    rows = np.zeros((predictors + -predictors % LANES, len(x)), np.float32)
-    rows[:predictors] = x.T
+    targets, (samples, predictors) = y.shape[1], x.shape
+    width = predictors + -predictors % LANES
+    rows = np.empty((width, samples), np.float32)
+    for row in range(width):
+        for sample in range(samples):
+            rows[row, sample] = x[sample, row] if row < predictors else 0
     correlations = y.T @ rows.T
-    barred = np.zeros_like(correlations)
-    barred[:, predictors:] = _NEVER
-    barred[np.flatnonzero(own >= 0), own[own >= 0]] = _NEVER
-    entries = np.full((targets, steps), -1, np.int32)
-    sizes = np.abs(correlations) - barred
-    floors = sizes.max(axis=1) * np.float32(_EXHAUSTED)
-    entries[:, 0] = np.where(floors > 0, sizes.argmax(axis=1), -1)
+    barred, floors, entries = _start(correlations, predictors, own, steps)
 
     # With many predictors, only the rows of the Gram matrix that some path reaches are computed.
-    gram = np.empty((min(predictors, targets * steps), len(rows)), np.float32)
-    slots, filled = np.full(predictors, -1, np.int32), 0
-    if predictors <= 2 * targets:
-        np.matmul(rows[: len(gram)], rows.T, out=gram)
-        slots[: len(gram)] = np.arange(len(gram))
-        filled = len(gram)
+    gram = np.empty((min(predictors, targets * steps), width), np.float32)
+    reached = np.empty((min(predictors, targets), samples), np.float32)
+    slots, filled = np.empty(predictors, np.int32), 0
+    for predictor in range(predictors):
+        slots[predictor] = -1
     factors = np.empty((targets, steps, steps))
     for active in range(1, steps):
-        if filled < predictors:
-            newest = entries[:, active - 1]
-            missing = np.unique(newest[(newest >= 0) & (slots[newest] < 0)])
-            np.matmul(rows[missing], rows.T, out=gram[filled : filled + len(missing)])
-            slots[missing] = filled + np.arange(len(missing))
-            filled += len(missing)
+        new = 0
+        for target in range(targets):
+            newest = entries[target, active - 1]
+            if newest >= 0 and slots[newest] < 0:
+                slots[newest] = filled + new
+                for sample in range(samples):
+                    reached[new, sample] = rows[newest, sample]
+                new += 1
+        if new:
+            np.dot(reached[:new], rows.T, gram[filled : filled + new])
+            filled += new
         _advance(gram, slots, correlations, barred, floors, factors, entries, active)
     return entries
+
+
+@kernel
+def _start(
+    correlations: Floats, predictors: int, own: Ints, steps: int
+) -> tuple[Floats, Floats, Ints]:
+    """Which columns cannot enter, the level at which each path ends, and its first entry."""
+    targets, width = correlations.shape
+    barred = np.empty((targets, width), np.float32)
+    floors = np.empty(targets, np.float32)
+    entries = np.empty((targets, steps), np.int32)
+    for target in range(targets):
+        for column in range(width):
+            barred[target, column] = _NEVER if column >= predictors or column == own[target] else 0
+        first, level = -1, np.float32(0)
+        for column in range(predictors):
+            size = abs(correlations[target, column])
+            if size > level and column != own[target]:
+                first, level = column, size
+        for position in range(steps):
+            entries[target, position] = -1 if position else first
+        floors[target] = level * _EXHAUSTED
+    return barred, floors, entries
 
 
 @step
@@ -126,13 +151,3 @@ def _advance(
                 for column in range(first, first + LANES):
                     if scratch[1, column] == stride:
                         entries[target, active] = column
-
-
-@kernel
-def add_areas(totals: Floats, entries: Ints) -> None:
-    """Credit each predictor with the number of steps for which it was in the model."""
-    targets, steps = entries.shape
-    for target in range(targets):
-        for position in range(steps):
-            if entries[target, position] >= 0:
-                totals[entries[target, position], target] += steps - position

@@ -3,14 +3,21 @@
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.kernels.compiling import kernel
+from grnapp.kernels.batches import Batch, add_draws
+from grnapp.kernels.compiling import kernel, template
 from grnapp.kernels.lanes import LANES, load, spread, store, where
-from grnapp.kernels.tiles import clear, column_dots, multiply
+from grnapp.kernels.tiles import clear, column_dots, multiply, transposed
 
 _EXHAUSTED = 1e-9
 """The share of squared covariance below which a further component would only fit rounding."""
 
 
+@kernel
+def add_pls_draws(batch: Batch, components: int) -> None:
+    add_draws(pls_importances, batch, components)
+
+
+@template
 def pls_importances(x: Floats, y: Floats, own: Ints, components: int) -> Floats:
     """Each predictor's squared importance in projection, for each column of the tiles `y`:
 
@@ -19,22 +26,19 @@ def pls_importances(x: Floats, y: Floats, own: Ints, components: int) -> Floats:
     where w_a are SIMPLS weights scaled so that the score x w_a has unit length, and explained_a is
     that score's squared correlation with the target. `x` and `y` are centred. `own` gives the
     column of `x` that is the target itself, or -1; it is left out.
+
+    For one target, SIMPLS's weights are the conjugate-gradient directions of x'x w = x'y.
     """
-    transposed = np.ascontiguousarray(x.T)
-    return _simpls(transposed, transposed @ x, y, own, components)
-
-
-@kernel
-def _simpls(transposed: Floats, gram: Floats, y: Floats, own: Ints, components: int) -> Floats:
-    """For one target, SIMPLS's weights are the conjugate-gradient directions of x'x w = x'y."""
-    predictors = len(gram)
+    predictors = x.shape[1]
+    rows = transposed(x)
+    gram = rows @ x
     importances = np.empty((len(y), predictors, LANES), np.float32)
     covariance = np.empty((predictors, LANES), np.float32)
     direction = np.empty((predictors, LANES), np.float32)
     loading = np.empty((predictors, LANES), np.float32)
     for index in range(len(y)):
         importance, own_row = importances[index], load(own, index, 0)
-        multiply(transposed, y[index], covariance)
+        multiply(rows, y[index], covariance)
         for row in range(predictors):
             store(covariance, row, 0, where(own_row != row, load(covariance, row, 0), 0.0))
             store(direction, row, 0, load(covariance, row, 0))

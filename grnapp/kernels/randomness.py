@@ -68,11 +68,12 @@ def deal(key: int, sizes: Ints, population: int) -> Ints:
 
 
 @kernel
-def bootstrap(key: int, index: int, population: int) -> Ints:
-    """`population` items drawn with replacement."""
+def bootstraps(key: int, first: int, count: int, population: int) -> Ints:
+    """`count` rows, numbered from `first`, of `population` items drawn with replacement."""
     stream = np.empty(1, np.uint64)
-    restart(stream, key, index)
-    items = np.empty(population, np.int32)
-    for position in range(population):
-        items[position] = below(stream, population)
+    items = np.empty((count, population), np.int32)
+    for row in range(count):
+        restart(stream, key, first + row)
+        for position in range(population):
+            items[row, position] = below(stream, population)
     return items

@@ -21,6 +21,7 @@ from grnapp.kernels.lanes import (
     true_lanes,
     where,
 )
+from grnapp.kernels.tiles import magnitude
 from grnapp.kernels.walks import Walks
 
 _REACH = 32000.0
@@ -62,7 +63,7 @@ def shortlist(
         excess = gain = spread(np.int16(0))
         for position in range(walks.starts[slot], walks.ends[slot]):
             excess += load(rough, walks.rows[position], 0)
-            gain = larger(gain, shrunk(larger(excess, 0 - excess), walks.shares[position]))
+            gain = larger(gain, shrunk(magnitude(excess), walks.shares[position]))
         usable = where(varies & (own != hand[slot]), from_short(gain), -_MARGIN - 1)
         store(gains, slot, 0, usable)
         best = larger(best, usable)

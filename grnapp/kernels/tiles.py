@@ -1,15 +1,27 @@
 """Tiles: matrices of LANES columns, small enough to stay in the processor's nearest cache."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grnapp.arrays import Floats, Ints
 from grnapp.kernels.compiling import kernel, step
-from grnapp.kernels.lanes import LANES, Lanes, larger, load, smaller, spread, store, where
+from grnapp.kernels.lanes import (
+    LANES,
+    Lanes,
+    dot,
+    larger,
+    load,
+    root,
+    smaller,
+    spread,
+    store,
+    where,
+)
 
-_LINE_BYTES = 64
+Numbers: TypeAlias = Floats | Ints
+"""Integers are multiplied as pairs; see `lanes.dot`."""
 
 
 def to_tiles(matrix: NDArray[Any], fill: int = 0) -> NDArray[Any]:
@@ -25,11 +37,18 @@ def from_tiles(tiles: Floats, columns: int) -> Floats:
 
 
 @kernel
-def new_tile(rows: int, kind: type) -> NDArray[Any]:
-    """An empty tile that starts on a cache line, so that no row straddles two."""
-    spare: NDArray[Any] = np.empty((rows + 2) * LANES, kind)
-    first = (_LINE_BYTES - np.int64(spare.ctypes.data % _LINE_BYTES)) // spare.itemsize
-    return spare[first : first + rows * LANES].reshape(rows, LANES)
+def transposed(matrix: Floats) -> Floats:
+    """A copy, in C order."""
+    result = np.empty((matrix.shape[1], len(matrix)), np.float32)
+    for row in range(len(result)):
+        for column in range(len(matrix)):
+            result[row, column] = matrix[column, row]
+    return result
+
+
+@step
+def magnitude(values: Lanes) -> Lanes:
+    return larger(values, 0 - values)
 
 
 @step
@@ -38,22 +57,22 @@ def clip(values: Lanes, bound: Lanes) -> Lanes:
 
 
 @step
-def four_rows(matrix: Floats, first: int, tile: Floats) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+def four_rows(matrix: Numbers, first: int, tile: Numbers) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """matrix[first : first + 4] @ tile, repeating the last row where the matrix ends."""
     last = matrix.shape[0] - 1
     second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
-    a = b = c = d = spread(0.0)
+    a = b = c = d = spread(tile.dtype.type(0))
     for column in range(matrix.shape[1]):
         row = load(tile, column, 0)
-        a += matrix[first, column] * row
-        b += matrix[second, column] * row
-        c += matrix[third, column] * row
-        d += matrix[fourth, column] * row
+        a += dot(matrix[first, column], row)
+        b += dot(matrix[second, column], row)
+        c += dot(matrix[third, column], row)
+        d += dot(matrix[fourth, column], row)
     return a, b, c, d
 
 
 @step
-def multiply(matrix: Floats, tile: Floats, product: Floats) -> None:
+def multiply(matrix: Numbers, tile: Numbers, product: Numbers) -> None:
     """product = matrix @ tile. At this width, BLAS would spend more time packing than computing."""
     last = matrix.shape[0] - 1
     for first in range(0, last + 1, 4):
@@ -83,7 +102,6 @@ def standardised_rows(tiles: Floats, rows: Ints) -> Floats:
     """The given rows of each tile at mean 0 and variance 1. A constant column becomes zeros."""
     count = len(rows)
     result = np.empty((len(tiles), count, LANES), np.float32)
-    scale = np.empty((1, LANES), np.float32)
     for index in range(len(tiles)):
         source, tile = tiles[index], result[index]
         origin = load(source, rows[0], 0)  # Measuring from a member makes constants exactly zero.
@@ -96,36 +114,51 @@ def standardised_rows(tiles: Floats, rows: Ints) -> Floats:
         for row in range(count):
             value = load(tile, row, 0) - mean
             squares += value * value
-        store(scale, 0, 0, where(squares > 1e-30, count / squares, 0.0))
-        for lane in range(LANES):
-            scale[0, lane] = np.sqrt(scale[0, lane])
+        scale = root(where(squares > 1e-30, count / squares, 0.0))
         for row in range(count):
-            store(tile, row, 0, (load(tile, row, 0) - mean) * load(scale, 0, 0))
+            store(tile, row, 0, (load(tile, row, 0) - mean) * scale)
     return result
+
+
+@kernel
+def centred(matrix: Floats, rows: Ints, columns: Ints | None) -> Floats:
+    """matrix[rows][:, columns], by default all, at mean 0. A constant column is exactly zero."""
+    count, width = len(rows), matrix.shape[1] if columns is None else len(columns)
+    result = np.empty((count, width), np.float32)
+    origin, mean = np.empty(width, np.float32), np.empty(width, np.float32)
+    for row in range(count):
+        source, line = matrix[rows[row]], result[row]
+        for column in range(width):
+            line[column] = source[column if columns is None else np.uint32(columns[column])]
+        if row == 0:
+            for column in range(width):
+                origin[column], mean[column] = line[column], 0
+        for column in range(width):
+            line[column] -= origin[column]
+            mean[column] += line[column] * np.float32(1 / count)
+    for row in range(count):
+        for column in range(width):
+            result[row, column] -= mean[column]
+    return result
+
+
+@step
+def scale_columns(matrix: Floats, scales: Floats) -> None:
+    for row in range(len(matrix)):
+        for column in range(len(scales)):
+            matrix[row, column] *= scales[column]
 
 
 @kernel
 def standardised_columns(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
     """matrix[rows][:, columns] at mean 0 and variance 1. A constant column becomes zeros."""
-    count, width = len(rows), len(columns)
-    result = np.empty((count, width), np.float32)
-    origin = np.empty(width, np.float32)
-    mean = np.empty(width, np.float32)
-    scale = np.empty(width, np.float32)
-    for column in range(width):
-        origin[column], mean[column], scale[column] = matrix[rows[0], columns[column]], 0, 0
-    for row in range(count):
-        for column in range(width):
-            result[row, column] = matrix[rows[row], np.uint32(columns[column])] - origin[column]
-        for column in range(width):
-            mean[column] += result[row, column] * np.float32(1 / count)
-    for row in range(count):
-        for column in range(width):
-            result[row, column] -= mean[column]
-            scale[column] += result[row, column] ** 2
-    for column in range(width):
-        scale[column] = np.sqrt(count / scale[column]) if scale[column] > 1e-30 else 0
-    for row in range(count):
-        for column in range(width):
-            result[row, column] *= scale[column]
+    result, scales = centred(matrix, rows, columns), np.empty(len(columns), np.float32)
+    for column in range(len(columns)):
+        scales[column] = 0
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            scales[column] += result[row, column] ** 2
+    for column in range(len(columns)):
+        scales[column] = np.sqrt(len(rows) / scales[column]) if scales[column] > 1e-30 else 0
+    scale_columns(result, scales)
     return result

@@ -3,10 +3,11 @@
 from grnapp.arrays import Floats, Ints
 from grnapp.kernels.compiling import kernel, step
 from grnapp.kernels.lanes import Lanes, float_bits, load, spread, store, true_lanes, where
+from grnapp.kernels.tiles import magnitude
 
 
 @step
-def _magnitude(weights: Floats, row: int) -> Lanes:
+def _size_bits(weights: Floats, row: int) -> Lanes:
     return float_bits(load(weights, row, 0)) & 0x7FFFFFFF
 
 
@@ -23,20 +24,20 @@ def keep_largest(weights: Floats, count: int) -> None:
             trial = threshold | (1 << bit)
             reached = spread(0)
             for row in range(len(tile)):
-                reached += where(_magnitude(tile, row) >= trial, spread(1), 0)
+                reached += where(_size_bits(tile, row) >= trial, spread(1), 0)
             threshold = where(reached >= count, trial, threshold)
             if not true_lanes(reached != count):
                 break
         for row in range(len(tile)):
-            size = _magnitude(tile, row)
+            size = _size_bits(tile, row)
             store(tile, row, 0, where((size >= threshold) & (size > 0), spread(1.0), 0.0))
 
 
-@kernel
-def add_rows(totals: Floats, rows: Ints, tiles: Floats) -> None:
-    """totals[:, rows] += tiles."""
+@step
+def add_magnitudes(totals: Floats, rows: Ints, tiles: Floats) -> None:
+    """totals[:, rows] += abs(tiles)."""
     for index in range(len(tiles)):
         total, tile = totals[index], tiles[index]
         for position in range(len(rows)):
             row = rows[position]
-            store(total, row, 0, load(total, row, 0) + load(tile, position, 0))
+            store(total, row, 0, load(total, row, 0) + magnitude(load(tile, position, 0)))

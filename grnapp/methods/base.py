@@ -20,6 +20,8 @@ Group: TypeAlias = Literal[
 Checkpoint: TypeAlias = Callable[[], None]
 """Called between pieces of work; it raises when the run has been cancelled."""
 
+_UNINTERRUPTED_SECONDS = 0.02
+
 
 def correction_field(default: Correction) -> Any:
     return Field(
@@ -71,6 +73,11 @@ class Solver(ABC):
     @abstractmethod
     def score(self, targets: slice, draws: range, checkpoint: Checkpoint) -> Floats:
         """Regulators x these targets, summed over these draws. Threads call this at once."""
+
+    def between_checkpoints(self, draws: range, targets: int) -> list[range]:
+        """`draws` in runs that are short enough not to hold up cancelling."""
+        size = max(1, int(_UNINTERRUPTED_SECONDS / (self.seconds * targets)))
+        return [draws[first : first + size] for first in range(0, len(draws), size)]
 
     def finish(self, totals: Floats) -> Floats:
         """The final scores, from the sum over all draws. May overwrite `totals`."""

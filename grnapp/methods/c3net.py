@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnapp.arrays import Bools, Floats
-from grnapp.kernels.randomness import bootstrap
+from grnapp.kernels.randomness import bootstraps
 from grnapp.methods.base import Checkpoint, Citation, Method, ensemble_field
 from grnapp.methods.information import (
     Estimator,
@@ -46,7 +46,7 @@ class _Bc3net(InformationSolver):
         votes = np.zeros((x.shape[1], y.shape[1]), np.float32)
         for draw in draws:
             checkpoint()
-            rows = bootstrap(self._key, draw, len(x))
+            rows = bootstraps(self._key, draw, 1, len(x))[0]
             votes += _strongest(self.measure(self.encode(x[rows]), self.encode(y[rows]), own_rows))
         return votes
 

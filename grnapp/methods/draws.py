@@ -1,20 +1,24 @@
 """Random subsets that all targets share."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.kernels.batches import Batch, Subsets, add_draws
 from grnapp.kernels.lanes import LANES
 from grnapp.kernels.randomness import deal
-from grnapp.kernels.tiles import from_tiles, standardised_columns, standardised_rows, to_tiles
-from grnapp.kernels.votes import add_rows
+from grnapp.kernels.tiles import from_tiles, to_tiles
 from grnapp.methods.base import Checkpoint, Solver
 from grnapp.methods.problem import Problem
 
-TileFit = Callable[[Floats, Floats, Ints], Floats]
-"""(predictors, tiles of targets, each target's own column or -1) -> tiles of predictors' scores."""
+BatchFit = Callable[[Batch], None]
+"""Calls `add_draws` with a method's fit and settings."""
+
+
+def in_python(fit: Callable[..., Floats], settings: object, batch: Batch) -> None:
+    """`add_draws` for a fit that is not compiled."""
+    add_draws.py_func(fit, batch, settings)  # type: ignore[attr-defined]
 
 
 class Hands:
@@ -24,58 +28,53 @@ class Hands:
     """
 
     def __init__(self, key: int, sizes: Ints, population: int) -> None:
-        self._items = deal(key, sizes.astype(np.int64), population)
-        self._ends = [0, *np.cumsum(sizes).tolist()]
-        self.times_drawn: Ints = np.bincount(self._items, minlength=population)
+        self.items = deal(key, sizes.astype(np.int64), population)
+        self._bounds = np.r_[0, np.cumsum(sizes, dtype=np.int64)]
 
-    def __getitem__(self, draw: int) -> Ints:
-        return self._items[self._ends[draw] : self._ends[draw + 1]]
+    def of(self, draws: range) -> Subsets:
+        return Subsets(self.items, self._bounds[draws.start : draws.stop + 1])
 
 
 class SharedDrawSolver(Solver):
     """Averages a fit over draws of samples and regulators, standardised within each draw."""
 
     def __init__(
-        self, problem: Problem, regulators: Hands, samples: Callable[[int], Ints], fit: TileFit
+        self,
+        problem: Problem,
+        regulators: Hands,
+        samples: Callable[[range], Subsets],
+        fit: BatchFit,
+        votes: int = 0,
     ) -> None:
         self.problem = problem
         self._values = problem.regulator_values()
-        self._regulators, self._samples, self._fit = regulators, samples, fit
+        self._regulators, self._samples, self._fit, self._votes = regulators, samples, fit, votes
 
     def score(self, targets: slice, draws: range, checkpoint: Checkpoint) -> Floats:
-        count = len(self.problem.regulators)
         own_rows = self.problem.own_rows(targets)
-        own_tiles = to_tiles(own_rows[None], fill=-1)[:, 0]
+        own = to_tiles(own_rows[None], fill=-1)[:, 0]
         tiles = to_tiles(self.problem.target_values(targets))
-        totals = np.zeros((len(tiles), count, LANES), np.float32)
-        column_of = np.full(count + 1, -1, np.int32)  # The spare last place answers for row -1.
-        for draw in draws:
+        totals = np.zeros((len(tiles), len(self.problem.regulators), LANES), np.float32)
+        for part in self.between_checkpoints(draws, len(own_rows)):
             checkpoint()
-            samples, regulators = self._samples(draw), self._regulators[draw]
-            column_of[regulators] = np.arange(len(regulators))
-            x = standardised_columns(self._values, samples, regulators)
-            scores = self._fit(x, standardised_rows(tiles, samples), column_of[own_tiles])
-            add_rows(totals, regulators, scores)
-            column_of[regulators] = -1
+            samples, regulators = self._samples(part), self._regulators.of(part)
+            self._fit(Batch(self._values, tiles, own, samples, regulators, self._votes, totals))
         return from_tiles(totals, len(own_rows))
 
     def finish(self, totals: Floats) -> Floats:
-        totals /= np.maximum(self._regulators.times_drawn, 1)[:, None]
+        times_drawn = np.bincount(self._regulators.items, minlength=len(totals))
+        totals /= np.maximum(times_drawn, 1)[:, None]
         return totals
 
 
-def _magnitudes(fit: TileFit, x: Floats, y: Floats, own: Ints) -> Floats:
-    return np.abs(fit(x, y, own))
-
-
-def single_fit(problem: Problem, key: int, fit: TileFit, seconds: float) -> Solver:
+def single_fit(problem: Problem, key: int, fit: BatchFit, seconds: float) -> Solver:
     """The absolute weights of one fit on all the data, shuffled for the sake of any folds."""
     regulators, samples = len(problem.regulators), problem.samples
     solver = SharedDrawSolver(
         problem,
         Hands(key, np.array([regulators]), regulators),
-        Hands(key, np.array([samples]), samples).__getitem__,
-        partial(_magnitudes, fit),
+        Hands(key, np.array([samples]), samples).of,
+        fit,
     )
     solver.seconds = seconds
     return solver

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
-from grnapp.arrays import Floats, Ints
-from grnapp.kernels.elastic_net import elastic_net_weights
+from grnapp.kernels.batches import Batch
+from grnapp.kernels.elastic_net import Settings, add_elastic_net_draws
 from grnapp.methods.base import Method, Parameters, Solver
 from grnapp.methods.draws import single_fit
 from grnapp.methods.problem import Problem, stream_key
@@ -39,11 +39,11 @@ class EnsembleElasticNetParameters(ElasticNetParameters, Subsampling):
     pass
 
 
-def _fit(parameters: ElasticNetParameters, x: Floats, y: Floats, own: Ints) -> Floats:
+def _fit(parameters: ElasticNetParameters, batch: Batch) -> None:
     # The penalty that removes every regulator is left out: such a fit ranks nothing.
     path = parameters.min_penalty ** (np.arange(1, parameters.penalties + 1) / parameters.penalties)
-    folds = min(parameters.folds, len(x))
-    return elastic_net_weights(x, y, own, parameters.mixing, path, folds, parameters.tolerance)
+    settings = Settings(parameters.mixing, path, parameters.folds, parameters.tolerance)
+    add_elastic_net_draws(batch, settings)
 
 
 def _seconds(samples: float, regulators: float) -> float:

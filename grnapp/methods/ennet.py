@@ -62,9 +62,9 @@ class _Ennet(Solver):
         dealt = deal(stream_key(self._key, "regulators"), sizes, len(problem.regulators))
         self._hands = dealt.reshape(parameters.rounds, size)
         # Wide blocks share more of each round's set-up, but there must be blocks to go round.
-        self.width = int(np.clip(len(problem.targets) / 8, 64, 512))
-        above_lowest = float(self._sorted.above_lowest.mean()) / problem.samples
-        self.seconds = parameters.rounds * problem.samples * (1.5e-9 + 6e-11 * size * above_lowest)
+        self.width = int(np.clip(len(problem.targets) / 8, 64, 1024))
+        walked = (size + 50) * float(self._sorted.above_lowest.mean())
+        self.seconds = parameters.rounds * (1e-9 * problem.samples + 2.5e-11 * walked)
 
     def score(self, targets: slice, draws: range, checkpoint: Checkpoint) -> Floats:
         own_rows = self.problem.own_rows(targets)

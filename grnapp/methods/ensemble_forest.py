@@ -12,6 +12,7 @@ from grnapp.kernels.forest import forest_importances
 from grnapp.kernels.lanes import LANES
 from grnapp.kernels.splits import rank_codes
 from grnapp.methods.base import Method, Solver
+from grnapp.methods.draws import in_python
 from grnapp.methods.genie3 import tree_seconds
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.subsampling import NIMEFI, Subsampling, SubsamplingSolver
@@ -23,7 +24,7 @@ class EnsembleForestParameters(Subsampling):
     )
 
 
-def _fit(trees: int, x: Floats, y: Floats, own: Ints) -> Floats:
+def _fit(x: Floats, y: Floats, own: Ints, trees: int) -> Floats:
     codes, regulators = rank_codes(x), x.shape[1]
     candidates = round(math.sqrt(regulators))
     importances = np.zeros((len(y), regulators, LANES), np.float32)
@@ -42,7 +43,7 @@ def _solver(problem: Problem, parameters: EnsembleForestParameters, seed: int) -
         problem,
         parameters,
         stream_key(seed, "e-rfr"),
-        partial(_fit, trees),
+        partial(in_python, _fit, trees),
         lambda samples, regulators: 1e-5 + trees * tree_seconds(samples, math.sqrt(regulators)),
         width=128,
     )

@@ -10,6 +10,7 @@ from grnapp.arrays import Floats, Ints
 from grnapp.errors import InputError
 from grnapp.kernels.lanes import LANES
 from grnapp.methods.base import Method, Solver
+from grnapp.methods.draws import in_python
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.subsampling import NIMEFI, Subsampling, SubsamplingSolver
 
@@ -25,7 +26,7 @@ def subsampled(estimator: Estimator) -> Method:
     name = f"e-{type(estimator).__name__}"
 
     def solver(problem: Problem, scheme: Subsampling, seed: int) -> Solver:
-        key, fit = stream_key(seed, name), partial(_fit, estimator)
+        key, fit = stream_key(seed, name), partial(in_python, _fit, estimator)
         return SubsamplingSolver(problem, scheme, key, fit, lambda *_: 5e-3, width=LANES)
 
     return Method(
@@ -39,7 +40,7 @@ def subsampled(estimator: Estimator) -> Method:
     )
 
 
-def _fit(estimator: Estimator, x: Floats, y: Floats, own: Ints) -> Floats:
+def _fit(x: Floats, y: Floats, own: Ints, estimator: Estimator) -> Floats:
     from sklearn.base import clone
 
     weights = np.zeros((len(y), x.shape[1], LANES), np.float32)

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
-from grnapp.kernels.pls import pls_importances
-from grnapp.kernels.randomness import bootstrap
+from grnapp.kernels.batches import Subsets
+from grnapp.kernels.pls import add_pls_draws
+from grnapp.kernels.randomness import bootstraps
 from grnapp.methods.base import (
     Citation,
     Correction,
@@ -35,6 +36,11 @@ class PlsnetParameters(Parameters):
     )
 
 
+def _bootstraps(key: int, samples: int, draws: range) -> Subsets:
+    items = bootstraps(key, draws.start, len(draws), samples)
+    return Subsets(items.ravel(), np.arange(len(draws) + 1) * samples)
+
+
 def _solver(problem: Problem, parameters: PlsnetParameters, seed: int) -> Solver:
     regulators = len(problem.regulators)
     size = min(parameters.candidates or max(30, math.isqrt(regulators)), regulators)
@@ -42,8 +48,8 @@ def _solver(problem: Problem, parameters: PlsnetParameters, seed: int) -> Solver
     solver = SharedDrawSolver(
         problem,
         Hands(stream_key(key, "regulators"), np.full(parameters.draws, size), regulators),
-        partial(bootstrap, key, population=problem.samples),
-        partial(pls_importances, components=parameters.components),
+        partial(_bootstraps, key, problem.samples),
+        partial(add_pls_draws, components=parameters.components),
     )
     solver.draws = parameters.draws
     solver.seconds = 3e-7 + 4e-11 * size * (problem.samples + parameters.components * size)

@@ -1,16 +1,14 @@
 """NIMEFI's scheme, which makes an ensemble of any fit that weighs its predictors."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from grnapp.arrays import Floats, Ints
-from grnapp.kernels.votes import keep_largest
+from grnapp.arrays import Ints
 from grnapp.methods.base import Citation, Parameters, ensemble_field
-from grnapp.methods.draws import Hands, SharedDrawSolver, TileFit
+from grnapp.methods.draws import BatchFit, Hands, SharedDrawSolver
 from grnapp.methods.problem import Problem, stream_key
 
 NIMEFI = Citation("Ruyssinck et al. (2014), PLoS ONE 9(3): e92709", "10.1371/journal.pone.0092709")
@@ -57,13 +55,6 @@ def draw_sizes(key: int, draws: int, low: float, high: float, floor: int, cap: i
     return (smallest + shares * (largest - smallest + 1)).astype(np.int64)
 
 
-def _vote(fit: TileFit, votes: int, x: Floats, y: Floats, own: Ints) -> Floats:
-    weights = fit(x, y, own)
-    # A vote means something only if at least as many regulators go without.
-    keep_largest(weights, max(1, min(votes, x.shape[1] // 2)))
-    return weights
-
-
 class SubsamplingSolver(SharedDrawSolver):
     """Scores an edge by the share of its regulator's draws in which it won a vote."""
 
@@ -72,7 +63,7 @@ class SubsamplingSolver(SharedDrawSolver):
         problem: Problem,
         scheme: Subsampling,
         key: int,
-        fit: TileFit,
+        fit: BatchFit,
         seconds: Callable[[float, float], float],
         width: int = 2048,
     ) -> None:
@@ -98,8 +89,9 @@ class SubsamplingSolver(SharedDrawSolver):
         super().__init__(
             problem,
             Hands(stream_key(key, "regulators"), regulator_counts, regulators),
-            Hands(stream_key(key, "samples"), sample_counts, samples).__getitem__,
-            partial(_vote, fit, scheme.votes or automatic_votes),
+            Hands(stream_key(key, "samples"), sample_counts, samples).of,
+            fit,
+            scheme.votes or max(1, automatic_votes),
         )
         self.draws, self.width = scheme.draws, width
         self.seconds = seconds(float(sample_counts.mean()), float(regulator_counts.mean()))

@@ -4,8 +4,8 @@ from functools import partial
 
 from pydantic import Field
 
-from grnapp.arrays import Floats, Ints
-from grnapp.kernels.svr import svr_weights
+from grnapp.kernels.batches import Batch
+from grnapp.kernels.svr import Settings, add_svr_draws
 from grnapp.methods.base import Method, Parameters, Solver
 from grnapp.methods.draws import single_fit
 from grnapp.methods.problem import Problem, stream_key
@@ -32,8 +32,8 @@ def _seconds(samples: float, regulators: float) -> float:
     return 1e-6 + 8e-10 * samples * min(samples, 2 * regulators) + 2e-8 * regulators
 
 
-def _fit(parameters: SvrParameters, x: Floats, y: Floats, own: Ints) -> Floats:
-    return svr_weights(x, y, own, parameters.cost, parameters.epsilon, parameters.tolerance)
+def _fit(parameters: SvrParameters, batch: Batch) -> None:
+    add_svr_draws(batch, Settings(parameters.cost, parameters.epsilon, parameters.tolerance))
 
 
 def _ensemble(problem: Problem, parameters: EnsembleSvrParameters, seed: int) -> Solver:

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from grnapp.arrays import Floats
-from grnapp.kernels.lars import add_areas, lars_entries
+from grnapp.kernels.stability_selection import add_splits
 from grnapp.methods.base import Checkpoint, Citation, Method, Parameters, Solver, ensemble_field
 from grnapp.methods.problem import Problem, stream_key
 
@@ -34,18 +34,11 @@ class _Tigress(Solver):
 
     def score(self, targets: slice, draws: range, checkpoint: Checkpoint) -> Floats:
         y, own = self.problem.target_values(targets), self.problem.own_rows(targets)
-        samples, regulators = self._values.shape
-        totals = np.zeros((regulators, len(own)), np.float32)
-        for draw in draws:
+        totals = np.zeros((len(self.problem.regulators), len(own)), np.float32)
+        settings = self._parameters.min_weight, self._parameters.steps
+        for part in self.between_checkpoints(draws, len(own)):
             checkpoint()
-            random = np.random.default_rng([self._key, draw])
-            order = random.permutation(samples)
-            for half in order[: samples // 2], order[samples // 2 :]:
-                x = self._values[half] - self._values[half[0]]  # Constants become exactly zero.
-                x -= x.mean(axis=0)
-                x *= 1 - (1 - self._parameters.min_weight) * random.random(regulators, np.float32)
-                entries = lars_entries(x, y[half] - y[half[0]], own, self._parameters.steps)
-                add_areas(totals, entries)
+            add_splits(self._values, y, own, self._key, part.start, len(part), *settings, totals)
         return totals
 
     def finish(self, totals: Floats) -> Floats:

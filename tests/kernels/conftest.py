@@ -15,9 +15,9 @@ class Draw:
     y: np.ndarray
     own: np.ndarray
 
-    def solve(self, kernel, *arguments):
+    def solve(self, kernel, settings):
         own = to_tiles(self.own[None], fill=-1)[:, 0]
-        return from_tiles(kernel(self.x, to_tiles(self.y), own, *arguments), len(self.own))
+        return from_tiles(kernel(self.x, to_tiles(self.y), own, settings), len(self.own))
 
     def one_by_one(self, fit):
         """What an independent one-target solver gives, with each target's own column removed."""

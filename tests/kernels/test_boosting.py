@@ -4,7 +4,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from grnapp.kernels.boosting import boost
 from grnapp.kernels.lanes import LANES
-from grnapp.kernels.randomness import bootstrap
+from grnapp.kernels.randomness import bootstraps
 from grnapp.kernels.tiles import from_tiles, to_tiles
 from grnapp.kernels.walks import Sorted
 
@@ -27,8 +27,8 @@ def test_each_round_fits_scikit_learns_stump(make_draw, zeros, drawn):
     x, after = np.where(draw.x > 0.7, draw.x.round(1), 0) if zeros else draw.x, draw.y
     random = np.random.default_rng(0)
     agreements = []
-    for number in range(15):
-        samples, hand, before = bootstrap(KEY, number, 90), random.permutation(80)[:drawn], after
+    for number, samples in enumerate(bootstraps(KEY, 0, 15, 90)):
+        hand, before = random.permutation(80)[:drawn], after
         gains, after = one_round(x, before, draw.own, number, hand)
         for target in range(20):
             usable = hand[hand != draw.own[target]]

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.stats import chisquare
 
-from grnapp.kernels.randomness import bootstrap, deal
+from grnapp.kernels.randomness import bootstraps, deal
 from grnapp.kernels.tiles import from_tiles, standardised_columns, standardised_rows, to_tiles
 from grnapp.kernels.votes import keep_largest
 
@@ -16,7 +16,8 @@ def test_hands_hold_no_item_twice_and_all_items_equally_often():
 
 
 def test_bootstraps_are_uniform_and_independent():
-    drawn = np.array([bootstrap(1, index, 50) for index in range(400)])
+    drawn = bootstraps(1, 0, 400, 50)
+    np.testing.assert_array_equal(bootstraps(1, 7, 2, 50), drawn[7:9])
     assert chisquare(np.bincount(drawn.ravel())).pvalue > 0.001
     assert 0.62 < np.mean([len(set(each)) for each in drawn]) / 50 < 0.65
     assert np.mean(drawn[1:] == drawn[:-1]) < 0.03

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import ElasticNetCV
 
-from grnapp.kernels.elastic_net import elastic_net_weights
+from grnapp.kernels.elastic_net import Settings, elastic_net_weights
 from grnapp.methods.elastic_net import ElasticNetParameters
 
 PATH = np.geomspace(1, 0.03, 11)[1:]
@@ -25,21 +25,23 @@ def scikit_learn(mixing):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_tight_tolerance_gives_scikit_learns_weights(make_draw, shape, mixing):
     draw = make_draw(*shape)
-    weights = draw.solve(elastic_net_weights, mixing, PATH, 5, 1e-7)
+    weights = draw.solve(elastic_net_weights, Settings(mixing, PATH, 5, 1e-7))
     np.testing.assert_allclose(weights, draw.one_by_one(scikit_learn(mixing)), atol=1e-3)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_default_tolerance_finds_the_same_top_regulators(make_draw, shared_top, shape):
     draw = make_draw(*shape, targets=40)
-    weights = draw.solve(elastic_net_weights, 0.3, PATH, 5, ElasticNetParameters().tolerance)
+    weights = draw.solve(
+        elastic_net_weights, Settings(0.3, PATH, 5, ElasticNetParameters().tolerance)
+    )
     assert shared_top(weights, draw.one_by_one(scikit_learn(0.3)), 3) >= 0.95
 
 
 def test_constant_columns_get_no_weights(make_draw):
     draw = make_draw(30, 20)
     draw.y[:, -1] = draw.x[:, 0] = 0
-    weights = draw.solve(elastic_net_weights, 1.0, PATH, 5, 1e-3)
+    weights = draw.solve(elastic_net_weights, Settings(1.0, PATH, 5, 1e-3))
     assert np.isfinite(weights).all()
     assert not weights[:, -1].any()
     assert not weights[0].any()

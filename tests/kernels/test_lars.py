@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import lars_path
 
-from grnapp.kernels.lars import add_areas, lars_entries
+from grnapp.kernels.lars import lars_entries
+from grnapp.kernels.stability_selection import add_areas
 
 
 def plain_lars(x, y, steps):
