@@ -1,14 +1,15 @@
 """From prepared data and a recipe to a ranking."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 
+from grnapp.background import awaited, in_background
+from grnapp.chunks import using_cores
 from grnapp.data.prepared import PreparedData
-from grnapp.engine.background import awaited, in_background
 from grnapp.engine.memory import Sizes, require_memory
 from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor, Tallies, cost_of, solve
@@ -20,6 +21,8 @@ from grnapp.methods.recipe import Member, Recipe
 from grnapp.network.combining import combine
 from grnapp.network.corrections import corrected
 from grnapp.network.ranking import Ranking
+
+Result = TypeVar("Result")
 
 _BACKGROUND_TARGETS = 1000
 
@@ -52,6 +55,10 @@ def run_recipe(
             raw[member.name], costs[member.name] = kept
     left = [member for member in recipe.members if member.name not in raw]
 
+    def on_all_cores(work: Callable[[], Result]) -> Result:
+        shared = using_cores(executor.workers, monitor.checkpoint)(work)
+        return awaited(in_background(shared), monitor.checkpoint)
+
     def set_up() -> dict[str, Solver]:
         problem, solvers = pose(data, recipe), {}
         with serial_blas():
@@ -61,7 +68,7 @@ def run_recipe(
         return solvers
 
     with serial_blas():
-        solvers = awaited(in_background(set_up), monitor.checkpoint)
+        solvers = on_all_cores(set_up)
         costs |= {name: cost_of(solver) for name, solver in solvers.items()}
         monitor.expect({member.name: costs[member.name] for member in recipe.members})
         for name in raw:
@@ -77,7 +84,7 @@ def run_recipe(
             )
             if journal:
                 journal.save_member(member, raw[member.name], costs[member.name])
-    return awaited(in_background(partial(assemble, recipe, raw, data.targets)), monitor.checkpoint)
+    return on_all_cores(partial(assemble, recipe, raw, data.targets))
 
 
 def sizes_of(data: PreparedData, recipe: Recipe) -> Sizes:

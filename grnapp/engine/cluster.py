@@ -12,7 +12,7 @@ from typing import Any
 import distributed
 
 from grnapp.arrays import Floats
-from grnapp.engine.background import POLL_SECONDS, awaited, in_background
+from grnapp.background import POLL_SECONDS, awaited, in_background
 from grnapp.engine.blocks import Block
 from grnapp.engine.shipping import Shipment, score_block
 from grnapp.errors import InputError

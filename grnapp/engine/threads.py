@@ -13,7 +13,7 @@ import scipy.linalg  # noqa: F401 - loads SciPy's own BLAS, so that the limit be
 from threadpoolctl import ThreadpoolController
 
 from grnapp.arrays import Floats
-from grnapp.engine.background import awaited, fulfil, in_background
+from grnapp.background import awaited, fulfil, in_background
 from grnapp.engine.blocks import Block
 from grnapp.engine.progress import CancelledError
 from grnapp.errors import InputError

@@ -6,7 +6,7 @@ from grnapp.arrays import Floats, Ints
 from grnapp.kernels.compiling import kernel, step
 from grnapp.kernels.lanes import LANES, Lanes, float_bits, larger, load, spread, store, where
 from grnapp.kernels.randomness import bootstraps
-from grnapp.kernels.shortlist import shortlist
+from grnapp.kernels.shortlist import distinct_walks, shortlist
 from grnapp.kernels.walks import Bag, Sorted, Walks, fill_bag, lay_out, room_for_walks
 
 _FEWEST_TO_SHORTLIST = 20
@@ -54,14 +54,14 @@ def _apply_stump(
     values: Floats,
     walks: Walks,
     start: int,
-    last: int,
+    position: int,
     weighted: Floats,
     residuals: Floats,
     lane: int,
     rate: float,
 ) -> float:
-    """Cut below the step `last` of a walk, update one target's residuals, and return the gain."""
-    excess = np.float32(0)
+    """Cut after this position of a walk, update one target's residuals, and return the gain."""
+    excess, last = np.float32(0), np.int64(start) + position
     for row in walks.rows[start : last + 1]:
         excess += weighted[row, lane]
     samples, above, place = len(order), np.int64(walks.above[last]), np.int64(walks.places[last])
@@ -102,13 +102,12 @@ def boost(
     all_weighted = np.empty((samples, LANES), np.float32)
     rough, rough_gains = np.empty((samples, LANES), np.int16), np.empty((drawn, LANES), np.int32)
     winners = np.empty((2, LANES), np.int32)
-    slots, listed = np.empty(drawn, np.uint32), drawn
-    for slot in range(drawn):
-        slots[slot] = slot
+    slots = np.empty(drawn, np.uint32)
     for turn in range(len(hands)):
         hand, bag = hands[turn], fill_bag(bootstraps(key, first + turn, 1, samples)[0], samples)
         lay_out(regulators, hand, bag, walks)
         weighted = all_weighted[: len(bag.samples)]
+        listed = distinct_walks(walks, len(bag.samples), slots)
         for index in range(len(residuals)):
             tile, own_rows = residuals[index], load(own, index, 0)
             _weigh(tile, bag, weighted)
@@ -118,8 +117,8 @@ def boost(
             for lane in range(LANES):
                 winner = winners[0, lane]
                 if winner >= 0:
-                    regulator, start = hand[winner], np.int64(walks.starts[winner])
+                    regulator, start = hand[winner], walks.starts[winner]
                     gains[index, regulator, lane] += _apply_stump(
                         regulators.samples[regulator], regulators.values[regulator], walks,
-                        start, start + winners[1, lane], weighted, tile, lane, rate,
+                        start, winners[1, lane], weighted, tile, lane, rate,
                     )  # fmt: skip

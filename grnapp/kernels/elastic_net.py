@@ -67,7 +67,7 @@ def elastic_net_weights(x: Floats, y: Floats, own: Ints, settings: Settings) -> 
             error, penalty = load(errors[index], place, 0), load(penalties[index], place, 0)
             store(chosen[index], 0, 0, where(error >= least, load(chosen[index], 0, 0), penalty))
             least = smaller(least, error)
-    none = np.int64(0)
+    none = samples - samples  # Numba would compile a second copy for a literal 0.
     return _follow_path(x, none, none, wide, y, own, chosen, mixing, tolerance, errors)
 
 

@@ -7,6 +7,10 @@ left out of every mean and variance.
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.chunks import cached_rows, map_chunks
+
+_SUMMED_AT_ONCE = 16
+"""Sums need no temporary arrays, so their chunks are this much larger."""
 
 
 def favour_hubs(scores: Floats, own: tuple[Ints, Ints]) -> Floats:
@@ -14,32 +18,42 @@ def favour_hubs(scores: Floats, own: tuple[Ints, Ints]) -> Floats:
     variances = _moments(scores, own, axis=1)[1]
     if not variances.any():  # Too few genes for one score to differ from another.
         return scores
-    weighted: Floats = scores * (variances / variances.max())
+    weights, weighted = variances[:, None] / variances.max(), np.empty_like(scores)
+    map_chunks(
+        lambda rows: np.multiply(scores[rows], weights[rows], out=weighted[rows]),
+        len(scores),
+        cached_rows(scores.shape[1]),
+    )
     return weighted
 
 
 def against_background(scores: Floats, own: tuple[Ints, Ints]) -> Floats:
     """The root of the summed squares of the positive z-scores in row and column (CLR)."""
-    squares = _squared_excess(scores, own, axis=0)
-    squares += _squared_excess(scores, own, axis=1)
-    return np.sqrt(squares, out=squares) if squares.any() else scores
+    of_columns = _moments(scores, own, axis=0)
+    means, variances = _moments(scores, own, axis=1)
+    result = np.empty_like(scores)
+
+    def rescore(rows: slice) -> bool:
+        squares = _squared_excess(scores[rows], *of_columns)
+        squares += _squared_excess(scores[rows], means[rows, None], variances[rows, None])
+        return bool(np.sqrt(squares, out=result[rows]).any())
+
+    return result if any(map_chunks(rescore, len(scores), cached_rows(scores.shape[1]))) else scores
 
 
 def _moments(scores: Floats, own: tuple[Ints, Ints], axis: int) -> tuple[Floats, Floats]:
+    def sum_up(rows: slice) -> Floats:
+        part, product = scores[rows], "ij,ij->i" if axis else "ij,ij->j"
+        return np.stack([part.sum(axis, float), np.einsum(product, part, part, dtype=float)])
+
+    parts = map_chunks(sum_up, len(scores), _SUMMED_AT_ONCE * cached_rows(scores.shape[1]))
     counts = np.full(scores.shape[1 - axis], scores.shape[axis])
     counts[own[1 - axis]] -= 1
-    counts = np.maximum(counts, 1)
-    means = scores.sum(axis=axis, dtype=np.float64) / counts
-    squares = np.einsum("ij,ij->i" if axis else "ij,ij->j", scores, scores, dtype=np.float64)
-    variances = np.maximum(squares / counts - means**2, 0)
-    return (
-        np.expand_dims(means.astype(np.float32), axis),
-        np.expand_dims(variances.astype(np.float32), axis),
-    )
+    means, squares = (np.hstack(parts) if axis else sum(parts)) / np.maximum(counts, 1)
+    return means.astype(np.float32), np.maximum(squares - means**2, 0).astype(np.float32)
 
 
-def _squared_excess(scores: Floats, own: tuple[Ints, Ints], axis: int) -> Floats:
-    means, variances = _moments(scores, own, axis)
+def _squared_excess(scores: Floats, means: Floats, variances: Floats) -> Floats:
     excess = scores - means
     np.maximum(excess, 0, out=excess)
     excess /= np.sqrt(np.where(variances > 0, variances, np.inf))

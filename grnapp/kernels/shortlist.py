@@ -1,12 +1,9 @@
-"""Finds the few regulators that may give some target its best stump, in 16-bit arithmetic.
-
-This rough search is about four times as fast as the exact one, which then tries only those few.
-"""
+"""Finds the few regulators of a round that may give some target its best stump."""
 
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.kernels.compiling import step
+from grnapp.kernels.compiling import kernel, step
 from grnapp.kernels.lanes import (
     Lanes,
     from_short,
@@ -28,6 +25,36 @@ _REACH = 32000.0
 """What the largest possible sum becomes. The rest of 16 bits is room for rounding."""
 _MARGIN = 3
 """Rounding moves the difference of two rough gains by about 0.6, whatever the sample size."""
+_MOST_ROWS = 12
+"""Larger bags can be cut in so many ways that hardly a walk only repeats others."""
+
+
+@kernel
+def distinct_walks(walks: Walks, rows: int, slots: Ints) -> int:
+    """Put in `slots` the walks that cut a bag of `rows` in a new way, and return how many.
+
+    A few samples allow only a few cuts, and of equal stumps the first wins. Each cut is kept twice,
+    since a target cannot use its own walk.
+    """
+    if rows > _MOST_ROWS:
+        for slot in range(len(slots)):
+            slots[slot] = slot
+        return len(slots)
+    times_seen = np.empty(1 << rows, np.int32)
+    for side in range(len(times_seen)):
+        times_seen[side] = 0
+    count = 0
+    for slot in range(len(slots)):
+        side, is_new = 0, False
+        for position in range(walks.starts[slot], walks.ends[slot]):
+            side |= 1 << walks.rows[position]
+            if walks.above[position]:
+                cut = min(side, len(times_seen) - 1 - side)
+                is_new |= times_seen[cut] < 2
+                times_seen[cut] += 1
+        slots[count] = slot
+        count += is_new
+    return count
 
 
 @step
@@ -55,7 +82,8 @@ def shortlist(
 ) -> int:
     """Put in `slots` those of `hand` within rounding of some target's best, and return how many.
 
-    `rough` and `gains` are scratch tiles, with rows for the bag and for the hand.
+    The search is in 16 bits, which is several times as fast as the exact one. `rough` and `gains`
+    are scratch tiles, with rows for the bag and for the hand.
     """
     varies = _roughen(weighted, rough)
     best = spread(0)

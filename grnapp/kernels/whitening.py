@@ -4,6 +4,10 @@ import numpy as np
 import scipy.linalg
 
 from grnapp.arrays import Floats
+from grnapp.chunks import map_chunks
+
+_PANEL, _ROWS = 384, 512
+"""Large enough for BLAS to run near its peak."""
 
 
 def whiten(profiles: Floats, shrinkage: float) -> Floats:
@@ -15,13 +19,39 @@ def whiten(profiles: Floats, shrinkage: float) -> Floats:
     Woodbury's identity, only a matrix over the samples has to be factorised.
     """
     genes, samples = profiles.shape
-    columns = profiles.T
-    if samples > genes:  # Fewer rows with the same inner products will do.
-        columns = scipy.linalg.qr(columns, mode="raw", overwrite_a=True, check_finite=False)[1]
-    gram = columns @ columns.T
-    gram[np.diag_indices_from(gram)] += samples * shrinkage / (1 - shrinkage)
-    lower = scipy.linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
-    whitened: Floats = scipy.linalg.solve_triangular(
-        lower, columns, lower=True, overwrite_b=True, check_finite=False
-    )
-    return whitened.T
+    if samples > genes:  # Fewer columns with the same inner products will do.
+        _, upper = scipy.linalg.qr(profiles.T, mode="raw", overwrite_a=True, check_finite=False)
+        profiles = upper.T
+    # SciPy's own factorisation and solver would use one core, and freeze the app meanwhile.
+    width = profiles.shape[1]
+    panels = [slice(first, first + _PANEL) for first in range(0, width, _PANEL)]
+    lower = np.zeros((width, width), np.float32)
+    ridge = samples * shrinkage / (1 - shrinkage)
+    inverses = [_factorise_panel(profiles, ridge, lower, panel) for panel in panels]
+
+    def substitute(chunk: slice) -> None:
+        rows = profiles[chunk]
+        for panel, inverse in zip(panels, inverses, strict=True):
+            known = rows[:, : panel.start] @ lower[panel, : panel.start].T
+            rows[:, panel] = (rows[:, panel] - known) @ inverse.T
+
+    map_chunks(substitute, genes, _ROWS)
+    return profiles
+
+
+def _factorise_panel(profiles: Floats, ridge: float, lower: Floats, panel: slice) -> Floats:
+    """Fill these columns of the Cholesky factor of p'p + ridge * I, below the diagonal block.
+
+    Returns the inverse of that block.
+    """
+    done, rest = lower[panel.start :, : panel.start], lower[panel.start :, panel]
+    columns, size = profiles[:, panel.start :], rest.shape[1]
+
+    def eliminate(rows: slice) -> None:
+        rest[rows] = columns[:, rows].T @ columns[:, :size] - done[rows] @ done[:size].T
+
+    map_chunks(eliminate, len(rest), _PANEL)
+    block = np.linalg.cholesky(rest[:size] + ridge * np.eye(size))
+    inverse: Floats = np.linalg.inv(block).astype(np.float32)
+    rest[size:] = rest[size:] @ inverse.T
+    return inverse

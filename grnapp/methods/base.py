@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field
 
 from grnapp.arrays import Floats
+from grnapp.background import Checkpoint as Checkpoint
 from grnapp.methods.problem import Problem
 
 Correction: TypeAlias = Literal["none", "hub", "background"]
@@ -17,8 +18,6 @@ Group: TypeAlias = Literal[
     "Other regression methods",
     "Pairwise methods",
 ]
-Checkpoint: TypeAlias = Callable[[], None]
-"""Called between pieces of work; it raises when the run has been cancelled."""
 
 _UNINTERRUPTED_SECONDS = 0.02
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.chunks import map_chunks
 from grnapp.data.prepared import PreparedData
 
 if TYPE_CHECKING:
@@ -35,22 +36,23 @@ class Problem:
     def of(cls, data: PreparedData) -> Problem:
         order = np.array(sorted(range(len(data.genes)), key=data.genes.__getitem__))
         genes = tuple(data.genes[position] for position in order)
-        batches = [
-            slice(first, first + _GENES_AT_ONCE) for first in range(0, len(order), _GENES_AT_ONCE)
-        ]
-        fingerprints = np.zeros(len(data.samples))
-        for batch in batches:
-            weights = np.cos(np.arange(len(order))[batch])
-            fingerprints += np.einsum("ij,j->i", data.values.take(order[batch], axis=1), weights)
-        samples = np.argsort(fingerprints, kind="stable")
 
+        def fingerprint(batch: slice) -> Floats:
+            weights = np.cos(np.arange(batch.start, batch.stop))
+            sums: Floats = np.einsum("ij,j->i", data.values.take(order[batch], axis=1), weights)
+            return sums
+
+        fingerprints = np.sum(map_chunks(fingerprint, len(order), _GENES_AT_ONCE), axis=0)
+        samples = np.argsort(fingerprints, kind="stable")
         values = np.empty(data.values.shape, np.float32)
-        for batch in batches:
+
+        def standardise(batch: slice) -> None:
             part = data.values.take(order[batch], axis=1)[samples].astype(np.float64)
             part -= part.mean(axis=0)
             spread = np.sqrt(np.mean(part**2, axis=0))
             values[:, batch] = part / np.where(spread > 0, spread, 1)
 
+        map_chunks(standardise, len(order), _GENES_AT_ONCE)
         position_of = {gene: position for position, gene in enumerate(genes)}
         return cls(
             values,

@@ -6,9 +6,10 @@ do. Their best targets, taken together, are a better one.
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array
 
 from grnapp.arrays import Floats, Ints
+from grnapp.chunks import cached_rows, map_chunks
 from grnapp.kernels.rescoring import against_background
 from grnapp.kernels.whitening import whiten
 from grnapp.methods.base import (
@@ -21,6 +22,8 @@ from grnapp.methods.base import (
     correction_field,
 )
 from grnapp.methods.problem import Problem
+
+_GENES_AT_ONCE = 512
 
 
 class RegulonParameters(Parameters):
@@ -47,31 +50,59 @@ class RegulonParameters(Parameters):
     )
 
 
-def _unit_rows(matrix: Floats) -> Floats:
-    matrix /= np.sqrt(np.maximum(np.einsum("ij,ij->i", matrix, matrix), 1e-30))[:, None]
-    return matrix
+def _lengths(rows: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.maximum(np.einsum("ij,ij->i", rows, rows), 1e-30))[:, None]
+    return lengths
 
 
 def _profiles(values: Floats, shrinkage: float) -> Floats:
     """Whitened genes of unit length, with every sample given the same say."""
-    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", values, values), 1e-30))
-    profiles = np.divide(values.T, lengths, order="C")
-    profiles -= profiles.mean(axis=1, keepdims=True)
-    profiles = _unit_rows(profiles)
-    profiles *= np.float32(np.sqrt(len(values)))
-    return _unit_rows(whiten(profiles, shrinkage))
+    samples, genes = values.shape
+    profiles, depths = np.empty((genes, samples), np.float32), _lengths(values)
+
+    def standardise(chunk: slice) -> None:
+        rows = np.divide(values[:, chunk], depths).T
+        rows -= rows.mean(axis=1, keepdims=True)
+        np.multiply(rows, np.float32(np.sqrt(samples)) / _lengths(rows), out=profiles[chunk])
+
+    map_chunks(standardise, genes, cached_rows(samples))
+    profiles = whiten(profiles, shrinkage)
+    profiles /= _lengths(profiles)
+    return profiles
 
 
-def _regulons(profiles: Floats, own: tuple[Ints, Ints], parameters: RegulonParameters) -> csr_array:
+def _magnitudes(left: Floats, profiles: Floats, scales: Floats | int = 1) -> Floats:
+    """abs(left @ profiles.T) * scales."""
+    products = np.empty((len(left), len(profiles)), np.float32)
+
+    def multiply(genes: slice) -> None:
+        part = left @ profiles[genes].T
+        np.multiply(np.abs(part, out=part), scales, out=products[:, genes])
+
+    map_chunks(multiply, len(profiles), _GENES_AT_ONCE)
+    return products
+
+
+def _pair_products(left: Floats, profiles: Floats, pairs: tuple[Ints, ...]) -> Floats:
+    """(left @ profiles.T)[pairs]."""
+    parts = map_chunks(
+        lambda some: np.einsum("ij,ij->i", left[pairs[0][some]], profiles[pairs[1][some]]),
+        len(pairs[0]),
+        cached_rows(left.shape[1]),
+    )
+    return np.concatenate([np.empty(0, np.float32), *parts])
+
+
+def _regulons(profiles: Floats, own: tuple[Ints, Ints], parameters: RegulonParameters) -> coo_array:
     """Regulators x genes: the signed weight of each gene in each regulator's activity."""
-    correlations = profiles[own[1]] @ profiles.T
+    regulators = profiles[own[1]]
+    correlations = _magnitudes(regulators, profiles)
     correlations[own] = 0
-    repressed = correlations < 0
-    z = against_background(np.abs(correlations, out=correlations), own)
-    members = np.nonzero(z > parameters.threshold)
+    z = against_background(correlations, own)
+    members = np.divmod(np.flatnonzero(z > parameters.threshold), len(profiles))
     weights = parameters.pull * (z[members] - parameters.threshold)
-    weights[repressed[members]] *= -1
-    return csr_array((weights, members), shape=z.shape)
+    weights[_pair_products(regulators, profiles, members) < 0] *= -1
+    return coo_array((weights, members), shape=z.shape)
 
 
 class _Regulon(Solver):
@@ -81,18 +112,17 @@ class _Regulon(Solver):
         self.problem, self.seconds = problem, 2e-9 * len(problem.regulators)
         own = np.arange(len(problem.regulators)), problem.regulators
         profiles = _profiles(problem.values, parameters.shrinkage)
-        regulons = _regulons(profiles, own, parameters).tocoo()
-        activities = profiles[problem.regulators] + regulons @ profiles
+        regulons = _regulons(profiles, own, parameters)
+        activities = profiles[problem.regulators] + regulons.tocsr() @ profiles
         squares = np.einsum("ij,ij->i", activities, activities)
-        scores = activities @ profiles.T
+        scores = _magnitudes(activities, profiles, 1 / np.sqrt(np.maximum(squares, 1e-12))[:, None])
 
         # A gene is compared with the activity as measured without it.
-        shared, weights = scores[regulons.coords], regulons.data
-        scores /= np.sqrt(np.maximum(squares, 1e-12))[:, None]
+        shared, weights = _pair_products(activities, profiles, regulons.coords), regulons.data
         without = squares[regulons.row] - 2 * weights * shared + weights**2
-        scores[regulons.coords] = (shared - weights) / np.sqrt(np.maximum(without, 1e-12))
+        scores[regulons.coords] = np.abs(shared - weights) / np.sqrt(np.maximum(without, 1e-12))
         scores[own] = 0
-        self._scores = against_background(np.abs(scores, out=scores), own)
+        self._scores = against_background(scores, own)
 
     def score(self, targets: slice, draws: range, checkpoint: Checkpoint) -> Floats:
         return self._scores.take(self.problem.targets[targets], axis=1)

@@ -2,33 +2,58 @@
 
 import operator
 from collections.abc import Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 from typing import get_args
 
 import numpy as np
 
-from grnapp.arrays import Floats
+from grnapp.arrays import Floats, Ints
+from grnapp.chunks import cached_rows, map_chunks, sort_in_place
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.ranking import Ranking
+
+_CHUNK = cached_rows(1)
 
 
 def mean_ranks(ranking: Ranking) -> Floats:
     """Each pair's rank, 1 being the best. Equal scores share the mean of their ranks."""
     scores = ranking.scores.ravel()
-    # The bits of a positive float sort as it does, and sorting numbers is far quicker than argsort.
-    keys = np.flatnonzero(scores).view(np.uint64)
-    halves = keys.view(np.uint32).reshape(-1, 2)
-    halves[:, 1] = scores[scores != 0].view(np.uint32)
-    keys.sort()
-    found = len(keys)
-    ranks = np.full(len(scores), (found + 1 + ranking.pair_count) / 2, np.float32)
-    bounds = np.flatnonzero(np.r_[True, halves[1:, 1] != halves[:-1, 1], True]).astype(np.uint32)
-    if found:
-        sizes = np.diff(bounds)
-        shared = (found - bounds[1:]).astype(np.float32) + (sizes + 1).astype(np.float32) / 2
-        ranks[halves[:, 0]] = np.repeat(shared, sizes)
+    keys = _sorted_keys(scores)
+    found, halves = len(keys), keys.view(np.uint32).reshape(-1, 2)
+    ranks = np.empty(len(scores), np.float32)
+    unranked = (found + 1 + ranking.pair_count) / 2
+    map_chunks(lambda chunk: ranks[chunk].fill(unranked), len(ranks), _CHUNK)
+
+    def place(chunk: slice) -> None:
+        bits = halves[chunk, 1]
+        # Equal scores may reach into the neighbouring chunks.
+        first, last = keys.searchsorted(np.array([bits[0], bits[-1] + 1], np.uint64) << 32)
+        bounds = np.r_[first, chunk.start + 1 + np.flatnonzero(bits[1:] != bits[:-1]), last]
+        shared = (found + 0.5 - (bounds[:-1] + bounds[1:]) / 2).astype(np.float32)
+        bounds[0], bounds[-1] = chunk.start, chunk.stop
+        is_tied = len(shared) < len(bits)
+        ranks[halves[chunk, 0]] = np.repeat(shared, np.diff(bounds)) if is_tied else shared
+
+    map_chunks(place, found, _CHUNK)
     return ranks.reshape(ranking.scores.shape)
+
+
+def _sorted_keys(scores: Floats) -> Ints:
+    """Each positive score's bits, which sort as it does, above its position. Argsort is slower."""
+    counts = map_chunks(lambda chunk: np.count_nonzero(scores[chunk] > 0), len(scores), _CHUNK)
+    starts = np.cumsum([0, *counts])
+    keys = np.empty(starts[-1], np.uint64)
+
+    def fill(chunk: slice) -> None:
+        positions = np.flatnonzero(scores[chunk] > 0) + chunk.start
+        part = keys[starts[chunk.start // _CHUNK] :][: len(positions)]
+        part[:] = positions
+        part.view(np.uint32)[1::2] = scores[positions].view(np.uint32)
+
+    map_chunks(fill, len(scores), _CHUNK)
+    sort_in_place(keys)
+    return keys
 
 
 def combine(
@@ -49,9 +74,14 @@ def combine(
     first = next(iter(members.values()))
     shares = [(weights or {}).get(member, 1.0) for member in members]
     scores = _merged_log_ranks(map(mean_ranks, members.values()), shares, rule)
-    np.subtract(np.float32(np.log10(first.pair_count + 1)), scores, out=scores)
-    np.maximum(scores, np.finfo(np.float32).eps, out=scores)
-    scores *= np.logical_or.reduce([member.scores > 0 for member in members.values()])
+    worst = np.float32(np.log(first.pair_count + 1))
+
+    def turn_over(rows: slice) -> None:
+        has_evidence = np.logical_or.reduce([each.scores[rows] > 0 for each in members.values()])
+        decades = (worst - scores[rows]) / np.float32(np.log(10))  # NumPy's log10 is far slower.
+        scores[rows] = np.maximum(decades, np.finfo(np.float32).eps) * has_evidence
+
+    map_chunks(turn_over, len(scores), cached_rows(scores.shape[1]))
     directed = any(member.directed for member in members.values())
     return Ranking(scores, first.regulators, first.targets, name, directed, dict(members))
 
@@ -63,8 +93,15 @@ def _merged_log_ranks(ranks: Iterator[Floats], weights: list[float], rule: Rule)
     elif rule == "best":
         merged = reduce(np.minimum, ranks)
     else:
-        terms = (np.log10(each, out=each) if rule == "product" else each for each in ranks)
-        scaled = (np.multiply(t, w, out=t) for t, w in zip(terms, weights, strict=True))
+        shares = (weight / sum(weights) for weight in weights)
+        scaled = map(partial(_scaled, as_logs=rule == "product"), ranks, shares)
         merged = reduce(operator.iadd, scaled)
-        merged /= sum(weights)
-    return merged if rule == "product" else np.log10(merged, out=merged)
+    return merged if rule == "product" else _scaled(merged, 1, as_logs=True)
+
+
+def _scaled(ranks: Floats, share: float, *, as_logs: bool) -> Floats:
+    def scale(rows: slice) -> None:
+        np.multiply(np.log(ranks[rows]) if as_logs else ranks[rows], share, out=ranks[rows])
+
+    map_chunks(scale, len(ranks), cached_rows(ranks.shape[1]))
+    return ranks

@@ -72,9 +72,9 @@ class Ranking:
     @cached_property
     def sorted_scores(self) -> Floats:
         """The positive scores, lowest first."""
-        positive: Floats = self.scores[self.scores > 0]
-        positive.sort()
-        return positive
+        scores = np.sort(self.scores, axis=None)  # Quicker than picking out the positive ones.
+        positive = scores[scores.searchsorted(np.float32(0), side="right") :]
+        return positive.copy() if 2 * len(positive) < len(scores) else positive
 
     @property
     def edge_count(self) -> int:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
-from grnapp.engine.background import in_background
+from grnapp.background import in_background
 from grnapp.engine.executors import open_executor
 from grnapp.engine.progress import CancelledError, Monitor, Progress
 from grnapp.errors import InputError

@@ -56,3 +56,14 @@ def test_the_shortlist_never_loses_the_best_stump(samples):
         gains = one_round(x, y, own, number, hand)[0].sum(axis=0)
         too_few_to_shortlist = (one_round(x, y, own, number, few)[0] for few in np.split(hand, 6))
         np.testing.assert_allclose(gains, np.max([*too_few_to_shortlist], axis=(0, 1)), rtol=3e-3)
+
+
+@pytest.mark.parametrize("samples", [4, 9, 14])
+def test_skipping_repeated_cuts_never_loses_the_best_stump(samples):
+    x = np.random.default_rng(samples).normal(size=(samples, 90)).round(1).astype(np.float32)
+    own, hand = np.arange(90, dtype=np.int32), np.arange(90)
+    for number in range(5):
+        gains = one_round(x, x, own, number, hand)[0]
+        one_by_one = [one_round(x, x, own, number, hand[[each]])[0][each] for each in hand]
+        assert not gains.diagonal().any()
+        np.testing.assert_allclose(gains.sum(axis=0), np.max(one_by_one, axis=0), atol=1e-4)

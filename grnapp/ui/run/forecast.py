@@ -7,8 +7,8 @@ from functools import partial
 
 import streamlit as st
 
+from grnapp.background import in_background
 from grnapp.data.prepared import PreparedData
-from grnapp.engine.background import in_background
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
 from grnapp.runs import Estimate, estimate

@@ -8,7 +8,7 @@ from typing import Literal
 
 import streamlit as st
 
-from grnapp.engine.background import in_background
+from grnapp.background import in_background
 from grnapp.engine.progress import Monitor
 from grnapp.engine.threads import Threads
 from grnapp.runs import Job, Run, estimate, job_queue

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
-
-from grnapp.methods.base import Checkpoint
+from typing import TypeAlias, TypeVar
 
 Result = TypeVar("Result")
+Checkpoint: TypeAlias = Callable[[], None]
+"""Called between pieces of work; it raises when the run has been cancelled."""
 
 POLL_SECONDS = 0.1
 

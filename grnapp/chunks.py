@@ -1,0 +1,65 @@
+"""Shares a step that is no solver's block, such as a large product, among a run's cores."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+from grnapp.background import Checkpoint, in_background
+
+Result = TypeVar("Result")
+
+_CACHED_VALUES = 1 << 18
+"""So few that NumPy's temporary arrays stay in the cache, and take no fresh memory."""
+
+_CORES: ContextVar[tuple[int, Checkpoint]] = ContextVar("cores", default=(1, lambda: None))
+
+
+@contextmanager
+def using_cores(workers: int, checkpoint: Checkpoint) -> Iterator[None]:
+    """Let this thread's calls of `map_chunks` use `workers` threads, and be cancelled."""
+    token = _CORES.set((workers, checkpoint))
+    try:
+        yield
+    finally:
+        _CORES.reset(token)
+
+
+def cached_rows(width: int) -> int:
+    """The size of chunk for element-wise work on rows of this width."""
+    return max(1, _CACHED_VALUES // max(1, width))
+
+
+def map_chunks(work: Callable[[slice], Result], length: int, size: int) -> list[Result]:
+    """work(chunk) for consecutive chunks of range(length), whose bounds do not depend on cores."""
+    workers, checkpoint = _CORES.get()
+    firsts = range(0, length, size)
+    left = iter(firsts)
+    results: dict[int, Result] = {}
+
+    def drain() -> None:
+        for first in left:
+            checkpoint()
+            results[first] = work(slice(first, min(first + size, length)))
+
+    helpers = [in_background(drain) for _ in range(min(workers, len(firsts)) - 1)]
+    try:
+        drain()
+    finally:
+        wait(helpers)
+    for helper in helpers:
+        helper.result()
+    return [results[first] for first in firsts]
+
+
+def sort_in_place(values: NDArray[Any]) -> None:
+    """Splitting at the median is quick, and leaves two halves to sort at once."""
+    half = (len(values) + 1) // 2
+    if _CORES.get()[0] == 1 or half < _CACHED_VALUES:
+        values.sort()
+    else:
+        values.partition(half)
+        map_chunks(lambda chunk: values[chunk].sort(), len(values), half)
