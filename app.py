@@ -4,6 +4,7 @@ import streamlit as st
 
 from grnapp.ui import server, sidebar
 from grnapp.ui.text import errors_shown
+from grnapp.ui.widgets import forget_click
 
 
 def main() -> None:
@@ -35,6 +36,7 @@ def main() -> None:
     sidebar.frame()
     with errors_shown():
         page.run()
+    forget_click()
 
 
 if __name__ == "__main__":  # As a plain script, which is how AppTest runs it.

@@ -1,6 +1,7 @@
 """Times the explorer in Chromium: opening each page, and moving the slider on it.
 
-The result is the default method's on DREAM5's E. coli.
+The result is the default method's on DREAM5's E. coli. Pages first open while the app works out its
+chance level, as they do after a run.
 """
 
 from __future__ import annotations
@@ -48,6 +49,9 @@ _UNTIL_DRAWN = """([title, figures, edges]) => new Promise((resolve) => {
     drawn() ? () => resolve((performance.now() - (window.acted ?? 0)) / 1000) : check);
   check();
 })"""
+_FIRST_PAGE = """document.querySelector("[data-test-script-state=notRunning]")
+  && document.querySelector("input[type=file]")
+  && document.querySelector(".st-key-example-small button")"""
 _NOTE_ACTIONS = """for (const kind of ["click", "keydown"])
   addEventListener(kind, (event) => (window.acted = event.timeStamp), true);"""
 
@@ -119,6 +123,9 @@ def measure(page: Page, url: str, run: Run) -> None:
     print(f"The same after a refresh: {drawn(page, 'Network'):.2f} s")
     titles = [*list(FIGURES)[1:], "Network"]
     first = {title: opening(page, title) for title in titles}
+    beside = sliding(page, "Network", 300)
+    print(f"Network's slider, beside the chance check: {median(beside):.2f} ({max(beside):.2f})")
+    page.get_by_text("Working out how many edges are chance").wait_for(state="hidden", timeout=0)
     again = [{title: opening(page, title) for title in titles} for _ in range(3)]
     print("\nSeconds; slider moves as median (slowest)")
     print(f"{'page':<12}{'first open':>12}{'open again':>12}{'from 300':>14}{'from 1,500':>14}")
@@ -142,7 +149,7 @@ def time_interface(data: Path, home: Path) -> None:
         page, start = browser.new_page(viewport={"width": 1366, "height": 768}), time.perf_counter()
         with serving(home) as url:
             page.goto(url)
-            page.get_by_role("button", name="Small network").wait_for()
+            page.wait_for_function(_FIRST_PAGE)  # Locators look only twice a second.
             print(f"\nFirst page, from the command: {time.perf_counter() - start:.2f} s")
             time.sleep(_CHOOSING_SECONDS)
             measure(page, url, run)

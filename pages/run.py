@@ -13,6 +13,7 @@ from grnapp.ui.data import session
 from grnapp.ui.run import choosing, plan, watching
 from grnapp.ui.run.forecast import show_estimate
 from grnapp.ui.text import errors_shown, inert, shape_of
+from grnapp.ui.widgets import lasting_button
 
 WIDTH = 960
 
@@ -58,16 +59,14 @@ def set_up(basis: plan.Basis, *, is_next_step: bool) -> None:
         if lacks_sheet:
             label = "Add a sample sheet on the Data page"
             st.page_link("pages/data.py", label=f":primary[{label}]", icon=":material/table:")
-        st.button(
+        is_started = lasting_button(
             "Start the run",
             type="primary" if is_next_step else "secondary",
             icon=":material/play_arrow:",
             disabled=recipe is None or lacks_sheet,
             key="start",
-            # Noted, because progress shown above can restart the page, which forgets a click.
-            on_click=lambda: st.session_state.update(is_start_asked=True),
         )
-        if st.session_state.pop("is_start_asked", False) and recipe:
+        if is_started and recipe:
             with errors_shown():
                 plan.start(basis, recipe)
                 watching.forget_ended()

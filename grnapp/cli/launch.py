@@ -1,5 +1,6 @@
 """`grnapp` with no subcommand."""
 
+import gc
 import socket
 from typing import Annotated
 
@@ -34,6 +35,7 @@ def launch(
     address = serve or _LOOPBACK
     _check_free(address, port)
 
+    gc.disable()  # Imports leave no garbage to look for. The server turns this on again.
     from grnapp.ui.server import start
 
     start(address, port, open_browser=not no_browser, lab_names=(names or []) if serve else None)

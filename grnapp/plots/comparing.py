@@ -39,6 +39,8 @@ def rank_figure(table: pd.DataFrame, title: str, other: str, last_rank: int) -> 
         f"Rank in {plain(shortened(title))}",
         f"Rank in {plain(shortened(other))}",
         height=350,
+        margin_l=96,
+        margin_r=24,
         dragmode="select",
         showlegend=True,
         yaxis=log_axis(ranks.max()),

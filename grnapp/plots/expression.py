@@ -27,7 +27,7 @@ def edge_figure(
     samples = _spread(len(data.samples), MOST_POINTS)
     x, y = data.values[np.ix_(samples, places([regulator, target], data.genes))].T
     titles = [f"{plain(shortened(gene, 24))} expression" for gene in (regulator, target)]
-    figure = new_figure(titles[0], titles[1], height=height, margin_t=34 if by else 6)
+    figure = new_figure(titles[0], titles[1], height=height, margin_t=40 if by else 6)
     groups = np.full(len(samples), "")
     if by is not None and data.sample_sheet is not None:
         groups = data.sample_sheet[by].to_numpy(str)[samples]

@@ -75,7 +75,8 @@ def new_figure(x_title: str, y_title: str, *, height: int = 400, **layout: Any) 
             # The page supplies the theme, and copying a stock template takes longer than drawing.
             "template": {"layout": {"colorway": PALETTE}},
             "height": height,
-            "margin": {"l": 10, "r": 14, "t": 34, "b": 10},
+            # Room for usual labels: whenever Plotly has to widen a margin, it draws all anew.
+            "margin": {"l": 70, "r": 16, "t": 40, "b": 60},
             "xaxis": {"title": {"text": x_title}, **axis},
             "yaxis": {"title": {"text": y_title}, **axis},
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import atexit
 import logging
+import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -22,6 +25,7 @@ JobStatus: TypeAlias = Literal["queued", "running", "finished", "cancelled", "fa
 Work: TypeAlias = Callable[[Monitor], object]
 Ending: TypeAlias = Callable[[BaseException | None], None]
 
+_NICENESS = 10
 _EXIT_SECONDS = 2.0
 
 
@@ -156,12 +160,20 @@ class JobQueue:
         return job
 
     def _serve(self, line: deque[Job]) -> None:
+        _give_way()
         while True:
             line[0]._perform()
             with self._lock:
                 line.popleft()
                 if not line:
                     return
+
+
+def _give_way() -> None:
+    """Let pages and the browser go first. Only Linux does this for a thread and its offspring."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_NICENESS)
 
 
 _QUEUE = JobQueue()

@@ -1,6 +1,7 @@
 """Starts and stops the web server."""
 
 import asyncio
+import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
@@ -45,6 +46,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         # `streamlit run --server.address` serves a lab too.
         hosts = _lab_hosts(address)
         config.set_option("server.allowedHosts", hosts)
+    gc.freeze()
+    gc.enable()
     _announce(address, hosts)
     # What the first page needs is imported while the browser loads the page.
     threading.Thread(target=import_module, args=["grnapp.ui.data.inputs"], daemon=True).start()

@@ -1,4 +1,4 @@
-"""Widgets whose value is kept elsewhere, so that it outlives the page."""
+"""Widgets whose value or click is kept elsewhere, so that it outlives the page."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,3 +12,14 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
     # then reports its default as the user's choice.
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def lasting_button(label: str, *, key: str, **options: Any) -> bool:
+    """A button whose click survives a restart of the page, as when a run ends above it."""
+    st.button(label, key=key, on_click=lambda: st.session_state.update(clicked=key), **options)
+    return st.session_state.get("clicked") == key and bool(st.session_state.pop("clicked"))
+
+
+def forget_click() -> None:
+    """Call once a page is whole: a click on a button that has gone must not act later."""
+    st.session_state.pop("clicked", None)

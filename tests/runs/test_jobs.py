@@ -1,5 +1,6 @@
 import errno
 import os
+import sys
 import threading
 import time
 
@@ -160,3 +161,11 @@ def test_a_task_can_be_cancelled_or_fail(queue, run):
     assert second.wait(30)
     assert (first.status, second.status, run.status) == ("cancelled", "failed", "finished")
     assert "ZeroDivisionError" in second.error
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere threads share one priority.")
+def test_jobs_give_way_to_the_rest_of_the_program(store, data, puppet, queue):
+    before, seen = os.nice(0), []
+    puppet.at[10] = lambda *_: seen.append(os.nice(0))
+    assert queue.submit(store.create(data, puppet.recipe), workers=2).wait(60)
+    assert (seen, os.nice(0)) == ([min(before + 10, 19)], before)

@@ -9,7 +9,7 @@ from grnapp.methods.recipe import catalogue
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import load_known_edges
 from grnapp.ui import state
-from grnapp.ui.run import forecast
+from grnapp.ui.run import forecast, watching
 
 
 @pytest.fixture
@@ -137,3 +137,16 @@ def test_start_is_not_lost_when_the_page_restarts_above_the_button(app, monkeypa
     run = start(app)
     assert not restarts
     assert [each.id for each in Store().list()] == [run.id]
+
+
+def test_explore_is_not_lost_when_the_page_restarts_above_the_button(app, monkeypatch):
+    run = start(app)
+    finish(app, run)
+    restarts, watched = [st.rerun], watching.runs_to_watch
+
+    def restarting(**options):
+        return restarts.pop()() if restarts else watched(**options)
+
+    monkeypatch.setattr(watching, "runs_to_watch", restarting)
+    assert app.button(key=f"explore-{run.id}").click().run().title[0].value == "Network"
+    assert not restarts

@@ -13,6 +13,7 @@ from grnapp.ui import state
 from grnapp.ui.run import plan
 from grnapp.ui.run.watching import explore
 from grnapp.ui.text import byte_size, errors_shown, inert, shape_of
+from grnapp.ui.widgets import lasting_button
 
 _BADGES: dict[Status, str] = {
     "finished": "",
@@ -33,7 +34,7 @@ def show_row(store: Store, run: Run, *, is_open: bool) -> None:
                 f"**{inert(run.name)}** {badges}  \n:small[:gray[{_facts(run)}]]", width="stretch"
             )
             can_resume = status not in ("finished", "running")
-            is_opened = st.button(
+            is_opened = lasting_button(
                 "Resume" if can_resume else "Open", key=f"open-{run.id}", width=100
             )
         if is_opened:

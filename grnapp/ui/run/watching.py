@@ -11,6 +11,7 @@ from grnapp.ui import state
 from grnapp.ui.jobs import job_summary, own_jobs
 from grnapp.ui.run import plan
 from grnapp.ui.text import duration, errors_shown, inert, show_error
+from grnapp.ui.widgets import lasting_button
 
 _POLL_SECONDS = 0.5
 _MOST_ENDED = 2
@@ -70,7 +71,7 @@ def _running(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = job_summary(job) if job else "Being computed by another program"
         st.markdown(f"**{inert(run.name)}**  \n{summary}", width="stretch")
-        if done and st.button("Take a first look", key=f"look-{run.id}"):
+        if done and lasting_button("Take a first look", key=f"look-{run.id}"):
             explore(run)
         if job:
             st.button("Cancel", key=f"cancel-{run.id}", on_click=job.cancel)
@@ -94,7 +95,7 @@ def _finished(run: Run) -> None:
             f":green[:material/check_circle:] Finished in {duration(run.seconds)}, and saved.",
             width="stretch",
         )
-        if st.button(
+        if lasting_button(
             "Explore the network",
             key=f"explore-{run.id}",
             type=_emphasis(run),
@@ -107,10 +108,10 @@ def _finished(run: Run) -> None:
 def _stopped(run: Run, why: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{inert(run.name)}**  \n{why} The work so far is kept.", width="stretch")
-        if run.finished_members and st.button("Take a first look", key=f"look-{run.id}"):
+        if run.finished_members and lasting_button("Take a first look", key=f"look-{run.id}"):
             explore(run)
         label = "Resume on the cluster" if plan.scheduler() else "Resume"
-        is_resumed = st.button(label, type=_emphasis(run), key=f"resume-{run.id}")
+        is_resumed = lasting_button(label, type=_emphasis(run), key=f"resume-{run.id}")
     job = job_queue().find(run.id)  # On a full disk, only the job knows what went wrong.
     if error := run.error or (job and job.error):
         show_error(error)
