@@ -5,9 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import grnapp
 from benchmarks.sets import BenchmarkSet, find_sets
 from benchmarks.tables import print_table
+from grnapp.arrays import Floats
 from grnapp.data.gene_lists import read_gene_list
 from grnapp.data.preparation import prepare
 from grnapp.data.reading import read_dataset
@@ -16,6 +19,8 @@ from grnapp.export import Origin
 from grnapp.methods.recipe import build_recipe
 
 _PAIRWISE = ("pearson", "partial-correlation", "clr", "aracne", "mrnet", "c3net", "bc3net")
+_SHARED = ("consensus", "genie3", "e-svr", "e-el", "plsnet", "tigress", "ennet")
+_SECONDS_OF_TURNS = 5
 _EXPORTS = [("csv", 100_000), ("csv", 1_000_000), ("xlsx", 10_000), ("graphml", 2000), ("zip", 300)]
 
 
@@ -25,7 +30,7 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _steps(benchmark: BenchmarkSet, folder: Path, *, stability: bool) -> dict[str, float]:
+def _steps(benchmark: BenchmarkSet, folder: Path) -> dict[str, float]:
     regulators = read_gene_list(benchmark.regulators) if benchmark.regulators else None
     dataset, data = read_dataset(benchmark.expression), benchmark.data()
     checks, known = grnapp.check(data), benchmark.known()
@@ -37,7 +42,7 @@ def _steps(benchmark: BenchmarkSet, folder: Path, *, stability: bool) -> dict[st
         "Combine two rankings": partial(grnapp.combine, ranking.members, "product"),
         "Evaluate": partial(grnapp.evaluate, ranking, known),
         "Chance level": checks.chance,
-        **({"Stability": checks.stability} if stability else {}),
+        "Stability": checks.stability,
     }
     for ending, top in _EXPORTS:
         steps[f"Save up to {top:,} edges as .{ending}"] = partial(
@@ -48,29 +53,31 @@ def _steps(benchmark: BenchmarkSet, folder: Path, *, stability: bool) -> dict[st
 
 def time_features(data: Path, folder: Path) -> None:
     sets = {each.name: each for each in find_sets(data)}
-    _steps(sets["dream4-2"], folder, stability=False)  # Imports and compiles.
-    small = _steps(sets["dream4-1"], folder, stability=True)
-    large = _steps(sets["dream5-3"], folder, stability=False)
-    rows = (
-        [name, f"{small[name]:.2f}", f"{large[name]:.2f}" if name in large else ""]
-        for name in small
-    )
+    _steps(sets["dream4-2"], folder)  # Imports and compiles.
+    small = _steps(sets["dream4-1"], folder)
+    large = _steps(sets["dream5-3"], folder)
+    rows = ([name, f"{small[name]:.2f}", f"{large[name]:.2f}"] for name in small)
     print_table(["Seconds, from Python", "DREAM4 net1", "DREAM5 *E. coli*"], rows)
 
 
+def _with_one_and_two_workers(run: Callable[..., object]) -> Floats:
+    """Median seconds. The two take turns, so that a slow spell of the machine meets both."""
+    run()
+    turns: list[list[float]] = []
+    while len(turns) < 3 or np.sum(turns) < _SECONDS_OF_TURNS:
+        turns.append([_seconds(partial(run, workers=workers)) for workers in (1, 2)])
+    medians: Floats = np.median(turns, axis=0)
+    return medians
+
+
 def time_workers() -> None:
-    rows = []
-    for genes, samples, regulators, methods in [
-        (100, 100, None, ["consensus", "genie3", "e-svr", "e-el", "plsnet", "tigress", "ennet"]),
-        (3000, 300, 300, ["consensus", "plsnet"]),
-    ]:
+    times: dict[str, list[str]] = {method: [] for method in _SHARED}
+    for genes, samples, regulators in (100, 100, None), (1000, 100, 100):
         simulation = simulate(genes, samples, regulators=regulators, seed=12)
         listed = simulation.regulators if regulators else None
         data = grnapp.load(simulation.expression, regulators=listed)
-        for method in methods:
-            run = partial(grnapp.infer, data, method=method)
-            run()
-            one, two = (_seconds(partial(run, workers=workers)) for workers in (1, 2))
-            shape = f"{samples} samples x {genes:,} genes"
-            rows.append([shape, f"`{method}`", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}"])
-    print_table(["Input", "Method", "One worker, s", "Two workers, s", "Speed-up"], rows)
+        for method, row in times.items():
+            one, two = _with_one_and_two_workers(partial(grnapp.infer, data, method=method))
+            row += [f"{one:.2g}" if one < 1 else f"{one:.1f}", f"{one / two:.2f}"]
+    header = ["Method", "100 genes: one worker, s", "speed-up", "1,000 genes: one worker, s"]
+    print_table([*header, "speed-up"], ([f"`{method}`", *row] for method, row in times.items()))

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import grnapp
 from grnapp.methods.blends import DEFAULT_METHOD
@@ -49,6 +49,13 @@ _UNTIL_DRAWN = """([title, figures, edges]) => new Promise((resolve) => {
     drawn() ? () => resolve((performance.now() - (window.acted ?? 0)) / 1000) : check);
   check();
 })"""
+_UNTIL_SHOWN = """async (title) => {
+  const one = (selector) => document.querySelector(selector);
+  while (one("h1")?.textContent !== title || !one("[data-test-script-state=notRunning]"))
+    await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return (performance.now() - window.acted) / 1000;
+}"""
 _FIRST_PAGE = """document.querySelector("[data-test-script-state=notRunning]")
   && document.querySelector("input[type=file]")
   && document.querySelector(".st-key-example-small button")"""
@@ -72,11 +79,11 @@ def ecoli_run(data: Path, home: Path) -> Run:
 
 
 @contextmanager
-def serving(home: Path) -> Iterator[str]:
+def serving(home: Path, **variables: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "grnapp", "--no-browser", "--port", str(port)]
-    environment = os.environ | {"GRNAPP_HOME": str(home)}
+    environment = os.environ | {"GRNAPP_HOME": str(home)} | variables
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout is not None
@@ -141,6 +148,25 @@ def measure(page: Page, url: str, run: Run) -> None:
     print(f"Network, from 35,000 edges: {median(times):.2f} ({max(times):.2f})")
 
 
+def first_network(browser: Browser, home: Path) -> float:
+    """From the command to the example's picture, with nothing compiled and no pause to read."""
+    page, start = browser.new_page(), time.perf_counter()
+    with serving(home, NUMBA_CACHE_DIR=str(home / "empty-cache")) as url:
+        page.goto(url)
+        for label in "Small network", "Next: run a method", "Start the run", "Explore the network":
+            page.get_by_role("button", name=label).first.click()
+        page.locator(".viewer[data-edges]").wait_for()
+        seconds = time.perf_counter() - start
+    page.close()
+    return seconds
+
+
+def other_pages(page: Page) -> None:
+    for title in "Trust", "Two conditions", "Parameter study", "Export", "History", "Run":
+        page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+        print(f"{title} opens in {page.evaluate(_UNTIL_SHOWN, title):.2f} s")
+
+
 def time_interface(data: Path, home: Path) -> None:
     run = ecoli_run(data, home)
     run.attachments.delete(SAVED_VIEW)
@@ -153,4 +179,7 @@ def time_interface(data: Path, home: Path) -> None:
             print(f"\nFirst page, from the command: {time.perf_counter() - start:.2f} s")
             time.sleep(_CHOOSING_SECONDS)
             measure(page, url, run)
+            other_pages(page)
+        page.close()
+        print(f"The example's network on a fresh install: {first_network(browser, home):.1f} s")
         browser.close()

@@ -15,6 +15,7 @@ import psutil
 from benchmarks.tables import print_table
 from grnapp.data.examples import EXAMPLES
 from grnapp.data.simulator import simulate
+from grnapp.runs import Store
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,31 @@ def time_processes(data: Path, folder: Path) -> None:
         ["The example, compiling included", *infer(EXAMPLES["small"].expression, cache=folder)],
         ["DREAM4 net1", *infer(dream4)],
         ["DREAM4 net1, `nimefi`", *infer(dream4, "--method", "nimefi")],
+        ["The same, compiling included", *infer(dream4, "--method", "nimefi", cache=folder)],
         [
             "DREAM5 *E. coli*",
             *infer(f"{coli}_expression.tsv.gz", "--regulators", f"{coli}_regulators.txt"),
         ],
     ]
+    _time_other_commands(coli, folder)
     rows += ([str(shape), *infer(*shape.written(folder))] for shape in _SHAPES)
     print_table(_HEADER, rows)
+
+
+def _time_other_commands(coli: Path, folder: Path) -> None:
+    """On the newest run, which is that of E. coli."""
+    run = Store(folder / "home" / "runs").list()[0].id
+    commands: dict[str, list[object]] = {
+        "`inspect`": ["inspect", f"{coli}_expression.tsv.gz"],
+        "`runs list`": ["runs", "list"],
+        "`export`, 100,000 edges as .csv": ["export", run, "-o", folder / "out.csv"],
+        "`export`, 2,000 edges as .graphml": [
+            *("export", run, "--top", 2000, "-o", folder / "out.graphml")
+        ],
+        "`evaluate` that .csv": ["evaluate", folder / "out.csv", f"{coli}_gold.tsv.gz"],
+    }
+    rows = ([name, *_measure(folder, *command)] for name, command in commands.items())
+    print_table(["Whole process, on *E. coli*", *_HEADER[1:]], rows)
 
 
 def time_single_cells(folder: Path) -> None:

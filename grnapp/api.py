@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from grnapp.chunks import using_cores
 from grnapp.data.dataset import GenesIn
 from grnapp.data.loading import GeneList, load
 from grnapp.data.prepared import PreparedData
@@ -56,7 +57,8 @@ def infer(
     """
     recipe, executor = _recipe(method, settings), Threads(workers)
     if not isinstance(table_or_path, PreparedData):
-        data = load(table_or_path, regulators=regulators, targets=targets, genes_in=genes_in)
+        with using_cores(executor.workers):
+            data = load(table_or_path, regulators=regulators, targets=targets, genes_in=genes_in)
     elif regulators is None and targets is None and genes_in is None:
         data = table_or_path
     else:

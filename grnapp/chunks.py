@@ -19,9 +19,13 @@ _CORES: ContextVar[tuple[int, Checkpoint]] = ContextVar("cores", default=(1, lam
 
 
 @contextmanager
-def using_cores(workers: int, checkpoint: Checkpoint) -> Iterator[None]:
-    """Let this thread's calls of `map_chunks` use `workers` threads, and be cancelled."""
-    token = _CORES.set((workers, checkpoint))
+def using_cores(
+    workers: int | None = None, checkpoint: Checkpoint = lambda: None
+) -> Iterator[None]:
+    """Let this thread's calls of `map_chunks` use several cores (all), and be cancelled."""
+    from joblib import cpu_count  # The first page does not wait for this.
+
+    token = _CORES.set((workers or cpu_count(), checkpoint))
     try:
         yield
     finally:

@@ -45,6 +45,7 @@ def infer(
     ] = False,
 ) -> None:
     """Infer a network and write its best edges."""
+    from grnapp.chunks import using_cores
     from grnapp.cli.computing import computed
     from grnapp.cli.progress import estimate_line
     from grnapp.data.loading import load
@@ -59,16 +60,17 @@ def infer(
     check_output(out, format, inputs=inputs)
     given = None if top == options.USUAL_TOP else Cutoff("edges", top)
     request = checking.Request(given, check, cut, min_stability, known, compare)
-    data = load(
-        files,
-        regulators=regulators,
-        targets=targets,
-        genes_in=genes_in,
-        sheet=sheet,
-        sample_sheet=sample_sheet,
-        gene_names=gene_names,
-        preparation=options.preparation(prepare),
-    )
+    with using_cores(workers):
+        data = load(
+            files,
+            regulators=regulators,
+            targets=targets,
+            genes_in=genes_in,
+            sheet=sheet,
+            sample_sheet=sample_sheet,
+            gene_names=gene_names,
+            preparation=options.preparation(prepare),
+        )
     check_output(out, format, data=data, top=top)
     request.require_possible(data, recipe)
     for line in *data.steps, *(f"Warning: {warning}" for warning in data.warnings):

@@ -5,13 +5,14 @@ They work on a block of genes at a time, so that sparse data becomes dense only 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
+from grnapp.chunks import map_chunks
 from grnapp.data import depth, limits
 from grnapp.data.cleaning import count_where, without_gaps
 from grnapp.data.dataset import dense
@@ -22,6 +23,8 @@ from grnapp.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Result = TypeVar("Result")
 
 _BLOCK_VALUES = 2**19
 _UNEVEN_DEPTH = 1.5
@@ -139,7 +142,7 @@ def apply(
     transform: Transform, draft: Draft, *, most_variable: int | None, protected: Collection[str]
 ) -> None:
     if most_variable is not None and most_variable < len(draft.genes):
-        variances = [block.var(axis=0, dtype=np.float64) for _, block in _blocks(transform, draft)]
+        variances = _map_blocks(lambda _, block: block.var(axis=0, dtype=float), transform, draft)
         unwanted = np.array([draft.listed_name(gene) not in protected for gene in draft.genes])
         unwanted[np.argsort(-np.concatenate(variances), kind="stable")[:most_variable]] = False
         draft.drop_genes(unwanted, f"not among the {most_variable:,} most variable")
@@ -157,17 +160,18 @@ def apply(
             f"{count_of(len(genes), 'gene')} with the gene's mean ({some_of(genes)})."
         )
     values = np.empty(draft.values.shape, dtype=np.float32, order="F")
-    for columns, block in _blocks(transform, draft):
-        values[:, columns] = block
+    _map_blocks(lambda columns, block: np.copyto(values[:, columns], block), transform, draft)
     draft.values = values
     # Centring a gene that differs only between batches leaves nothing but rounding.
     rounding = 1e-6 * np.abs(values[0]) if transform.batches else 0
     draft.drop_genes(np.ptp(values, axis=0) <= rounding, "constant once prepared")
 
 
-def _blocks(transform: Transform, draft: Draft) -> Iterator[tuple[slice, Floats]]:
-    step = max(1, _BLOCK_VALUES // len(draft.samples))
-    for start in range(0, len(draft.genes), step):
-        columns = slice(start, start + step)
+def _map_blocks(
+    use: Callable[[slice, Floats], Result], transform: Transform, draft: Draft
+) -> list[Result]:
+    def transformed(columns: slice) -> Result:
         block = np.asfortranarray(dense(draft.values[:, columns]))
-        yield columns, transform(block, draft.genes[columns])
+        return use(columns, transform(block, draft.genes[columns]))
+
+    return map_chunks(transformed, len(draft.genes), max(1, _BLOCK_VALUES // len(draft.samples)))

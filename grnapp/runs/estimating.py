@@ -53,13 +53,15 @@ def estimate(data: PreparedData, recipe: Recipe, workers: int | None = None) -> 
     warm_up(recipe)
     part = cache(partial(_part, data))
     with serial_blas():
-        serial = _assembling(recipe, sizes) + _setting_up(recipe, sizes, part) + _saving(sizes)
+        chunked = _assembling(recipe, sizes) + _setting_up(recipe, sizes, part)
         budget = _PROBE_SECONDS / len(recipe.members)
         solving = [_solving(member, sizes, part, budget) for member in recipe.members]
     cores = min(workers, Threads().workers)
+    # Only parts of set-up and assembling are shared among the cores.
+    others = chunked / math.sqrt(cores) + _saving(sizes)
     return Estimate(
-        seconds=serial + sum(seconds / min(cores, blocks) for seconds, blocks in solving),
-        cpu_seconds=serial + sum(seconds for seconds, _ in solving),
+        seconds=others + sum(seconds / min(cores, blocks) for seconds, blocks in solving),
+        cpu_seconds=chunked + _saving(sizes) + sum(seconds for seconds, _ in solving),
         memory=memory_needed(sizes, workers),
     )
 

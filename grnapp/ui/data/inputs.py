@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grnapp.arrays import Floats
+from grnapp.chunks import using_cores
 from grnapp.data import downloads, overview
 from grnapp.data.dataset import Dataset, GenesIn
 from grnapp.data.examples import Example
@@ -84,13 +85,14 @@ class Loaded:
             sheet = read_sample_sheet(inputs.sample_sheet, dataset.samples)
         if inputs.known_edges is not None:
             _check_overlap(inputs.known_edges, dataset)
-        prepared = prepare(
-            dataset,
-            inputs.preparation,
-            regulators=inputs.regulators.names if inputs.regulators else None,
-            targets=inputs.targets.names if inputs.targets else None,
-            sample_sheet=sheet,
-        )
+        with using_cores():
+            prepared = prepare(
+                dataset,
+                inputs.preparation,
+                regulators=inputs.regulators.names if inputs.regulators else None,
+                targets=inputs.targets.names if inputs.targets else None,
+                sample_sheet=sheet,
+            )
         own = dataset.sample_sheet
         if sheet is not None and own is not None:
             sheet = sheet.combine_first(own)
