@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import lars_path
 
 from grnapp.kernels.lars import lars_entries
-from grnapp.kernels.stability_selection import add_areas
+from grnapp.kernels.stability_selection import add_areas, add_splits
 
 
 def plain_lars(x, y, steps):
@@ -47,3 +47,24 @@ def test_earlier_entries_earn_more():
     totals = np.zeros((4, 1), np.float32)
     add_areas(totals, np.array([[2, 0, -1]], np.int32))
     assert totals[:, 0].tolist() == [2, 0, 3, 0]
+
+
+def test_splits_give_the_areas_of_plain_stability_selection(make_draw):
+    draw, random = make_draw(41, 12, targets=6), np.random.default_rng(0)
+    expected = np.zeros((12, 6))
+    for _ in range(400):
+        for half in np.array_split(random.permutation(41), 2):
+            x = (draw.x[half] - draw.x[half].mean(axis=0)) * random.uniform(0.2, 1, 12)
+            for target, own in enumerate(draw.own):
+                others = np.flatnonzero(np.arange(12) != own)
+                chosen = plain_lars(x[:, others], draw.y[half, target].astype(float), 3)
+                expected[others[chosen], target] += np.array([3, 2, 1]) / 400
+
+    def areas(*spans):
+        totals = np.zeros((12, 6), np.float32)
+        for first, count in spans:
+            add_splits(draw.x, draw.y, draw.own, 9, first, count, 0.2, 3, totals)
+        return totals
+
+    np.testing.assert_allclose(areas((0, 4000)) / 4000, expected, atol=0.25)
+    np.testing.assert_array_equal(areas((0, 3), (3, 7)), areas((0, 10)))

@@ -5,7 +5,7 @@ from sklearn.svm import SVR
 from grnapp.kernels.svr import Settings, svr_weights
 from grnapp.methods.svr import SvrParameters
 
-SHAPES = [(10, 61), (50, 50), (70, 43), (120, 30)]
+SHAPES = [(10, 61), (50, 50), (70, 43), (120, 30), (199, 61)]
 
 
 def libsvm(**options):
