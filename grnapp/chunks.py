@@ -1,5 +1,6 @@
 """Shares a step that is no solver's block, such as a large product, among a run's cores."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
@@ -45,9 +46,12 @@ def map_chunks(work: Callable[[slice], Result], length: int, size: int) -> list[
     results: dict[int, Result] = {}
 
     def drain() -> None:
-        for first in left:
-            checkpoint()
-            results[first] = work(slice(first, min(first + size, length)))
+        try:
+            for first in left:
+                checkpoint()
+                results[first] = work(slice(first, min(first + size, length)))
+        finally:
+            deque(left, maxlen=0)  # After a failure or Ctrl-C, the other threads stop too.
 
     helpers = [in_background(drain) for _ in range(min(workers, len(firsts)) - 1)]
     try:

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import wait
 
 import numpy as np
 import pytest
@@ -33,6 +34,21 @@ def test_a_failure_on_another_thread_is_raised():
 
     with using_cores(2, lambda: None), pytest.raises(MemoryError):
         map_chunks(work, 2, 1)
+
+
+def test_a_failure_stops_the_other_threads(monkeypatch):
+    failed, done, caller = threading.Event(), [], threading.current_thread()
+    monkeypatch.setattr(chunks, "wait", lambda helpers: (failed.set(), wait(helpers)))
+
+    def work(chunk):
+        if threading.current_thread() is caller:
+            raise KeyboardInterrupt
+        failed.wait(30)
+        done.append(chunk)
+
+    with using_cores(2), pytest.raises(KeyboardInterrupt):
+        map_chunks(work, 200, 1)
+    assert len(done) <= 1
 
 
 def test_cancelling_stops_between_chunks():

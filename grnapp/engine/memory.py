@@ -12,6 +12,8 @@ from grnapp.errors import InputError
 _PROGRAM_BYTES = 250e6
 """Python with NumPy, pandas and Numba loaded."""
 _BLOCK_TARGETS = 1024
+_DRAW_SHARE = 0.7
+"""What a worker holds of its current draw, as a share of all regulators' values."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ def memory_needed(sizes: Sizes, workers: int) -> int:
     longest = max(sizes.samples, sizes.regulators)
     width = min(sizes.targets, _BLOCK_TARGETS, BLOCK_VALUES / longest)
     blocks = 3 * workers * width * (sizes.samples + sizes.regulators)
-    solving = solvers + blocks + sizes.members * pairs
+    draws = _DRAW_SHARE * workers * sizes.samples * sizes.regulators
+    solving = solvers + blocks + draws + sizes.members * pairs
     if sizes.uses_all_genes:
         solving = max(solving, 2 * data + 3 * sizes.regulators * sizes.genes)
     ranking = 9 if sizes.members > 1 else sizes.corrected  # Sorting takes several copies.

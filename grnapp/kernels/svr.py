@@ -41,7 +41,8 @@ def svr_weights(x: Floats, y: Floats, own: Ints, settings: Settings) -> Floats:
     with clipping of the residuals. Its steps spiral round the answer, so their mean is used.
     """
     (samples, predictors), (cost, epsilon, tolerance) = x.shape, settings
-    rho = min(1.5, 0.7 * samples / predictors)  # Sets the speed of convergence, not the answer.
+    # This sets the speed of convergence. Far above the cost, gaps are small long before the end.
+    rho = min(1.5, 1.5 * cost, 0.7 * samples / predictors)
     bound = cost / rho
     ridge, slack, first, second = _ridge(x, 1 / rho)
     first_pairs, second_pairs = in_pairs(first), in_pairs(second)

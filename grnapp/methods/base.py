@@ -19,7 +19,9 @@ Group: TypeAlias = Literal[
     "Pairwise methods",
 ]
 
-_UNINTERRUPTED_SECONDS = 0.02
+_UNINTERRUPTED_SECONDS = 0.04
+_SET_UP_TARGETS = 100
+"""Setting up a draw takes about as long as fitting it for this many targets."""
 
 
 def correction_field(default: Correction) -> Any:
@@ -75,7 +77,7 @@ class Solver(ABC):
 
     def between_checkpoints(self, draws: range, targets: int) -> list[range]:
         """`draws` in runs that are short enough not to hold up cancelling."""
-        size = max(1, int(_UNINTERRUPTED_SECONDS / (self.seconds * targets)))
+        size = max(1, int(_UNINTERRUPTED_SECONDS / (self.seconds * (targets + _SET_UP_TARGETS))))
         return [draws[first : first + size] for first in range(0, len(draws), size)]
 
     def finish(self, totals: Floats) -> Floats:

@@ -29,6 +29,15 @@ def test_tight_tolerance_gives_libsvms_weights(make_draw, shape, cost, epsilon):
     )
 
 
+@pytest.mark.parametrize("cost", [1e-4, 1e-2, 1.0, 10.0])
+@pytest.mark.parametrize("shape", SHAPES[:4])
+def test_default_tolerance_is_close_at_any_cost(make_draw, shape, cost):
+    draw = make_draw(*shape)
+    weights = draw.solve(svr_weights, Settings(cost, 0.1, SvrParameters().tolerance))
+    expected = draw.one_by_one(libsvm(C=cost))
+    assert np.linalg.norm(weights - expected) < 0.05 * np.linalg.norm(expected)
+
+
 def test_a_constant_target_gets_no_weights(make_draw):
     draw = make_draw(30, 20)
     draw.y[:, -1] = 0
