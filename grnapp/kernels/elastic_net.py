@@ -18,7 +18,7 @@ from grnapp.kernels.lanes import (
     true_lanes,
     where,
 )
-from grnapp.kernels.tiles import clear, clip, four_rows, magnitude, multiply, transposed
+from grnapp.kernels.tiles import clear, clip, magnitude, multiply, six_rows, transposed
 
 _MOST_SWEEPS = 10_000
 
@@ -127,24 +127,20 @@ def _move(
 def _sweep_gram(
     gram: Floats, covariances: Floats, w: Floats, own: Lanes, lasso: Lanes, ridge: Lanes
 ) -> Lanes:
-    """One pass of coordinate descent, four weights to a product. Returns the squared movement."""
-    moved = spread(0.0)
-    count = len(gram)
-    for i in range(0, count, 4):
-        a, b, c, d = four_rows(gram, i, w)
-        da = _move(w, i, load(covariances, i, 0) - a, gram[i, i], own, lasso, ridge)
-        db = dc = dd = spread(0.0)
-        j, k, m = i + 1, i + 2, i + 3
-        if j < count:
-            b += gram[j, i] * da
-            db = _move(w, j, load(covariances, j, 0) - b, gram[j, j], own, lasso, ridge)
-        if k < count:
-            c = c + gram[k, i] * da + gram[k, j] * db
-            dc = _move(w, k, load(covariances, k, 0) - c, gram[k, k], own, lasso, ridge)
-        if m < count:
-            d = d + gram[m, i] * da + gram[m, j] * db + gram[m, k] * dc
-            dd = _move(w, m, load(covariances, m, 0) - d, gram[m, m], own, lasso, ridge)
-        moved += da * da + db * db + dc * dc + dd * dd
+    """One pass of coordinate descent, six weights to a product. Returns the squared movement."""
+    moved, last = spread(0.0), len(gram) - 1
+    for first in range(0, last + 1, 6):
+        a, b, c, d, e, f = six_rows(gram, first, w)
+        for row in range(first, min(first + 5, last) + 1):
+            slope = load(covariances, row, 0) - a
+            change = _move(w, row, slope, gram[row, row], own, lasso, ridge)
+            moved += change * change
+            # The waiting products learn of the change, and move up.
+            a = b + gram[row, min(row + 1, last)] * change
+            b = c + gram[row, min(row + 2, last)] * change
+            c = d + gram[row, min(row + 3, last)] * change
+            d = e + gram[row, min(row + 4, last)] * change
+            e = f + gram[row, min(row + 5, last)] * change
     return moved
 
 

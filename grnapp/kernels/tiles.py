@@ -57,30 +57,36 @@ def clip(values: Lanes, bound: Lanes) -> Lanes:
 
 
 @step
-def four_rows(matrix: Numbers, first: int, tile: Numbers) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """matrix[first : first + 4] @ tile, repeating the last row where the matrix ends."""
+def six_rows(matrix: Numbers, first: int, tile: Numbers) -> tuple[Lanes, ...]:
+    """matrix[first : first + 6] @ tile, repeating the last row where the matrix ends.
+
+    Each sum waits for its last term, so more are faster. Six fill AVX2's registers.
+    """
     last = matrix.shape[0] - 1
-    second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
-    a = b = c = d = spread(tile.dtype.type(0))
+    a = b = c = d = e = f = spread(tile.dtype.type(0))
     for column in range(matrix.shape[1]):
         row = load(tile, column, 0)
         a += dot(matrix[first, column], row)
-        b += dot(matrix[second, column], row)
-        c += dot(matrix[third, column], row)
-        d += dot(matrix[fourth, column], row)
-    return a, b, c, d
+        b += dot(matrix[min(first + 1, last), column], row)
+        c += dot(matrix[min(first + 2, last), column], row)
+        d += dot(matrix[min(first + 3, last), column], row)
+        e += dot(matrix[min(first + 4, last), column], row)
+        f += dot(matrix[min(first + 5, last), column], row)
+    return a, b, c, d, e, f
 
 
 @step
 def multiply(matrix: Numbers, tile: Numbers, product: Numbers) -> None:
     """product = matrix @ tile. At this width, BLAS would spend more time packing than computing."""
     last = matrix.shape[0] - 1
-    for first in range(0, last + 1, 4):
-        a, b, c, d = four_rows(matrix, first, tile)
+    for first in range(0, last + 1, 6):
+        a, b, c, d, e, f = six_rows(matrix, first, tile)
         store(product, first, 0, a)
         store(product, min(first + 1, last), 0, b)
         store(product, min(first + 2, last), 0, c)
         store(product, min(first + 3, last), 0, d)
+        store(product, min(first + 4, last), 0, e)
+        store(product, min(first + 5, last), 0, f)
 
 
 @step
