@@ -121,5 +121,5 @@ def _time_other_commands(coli: Path, folder: Path) -> None:
 
 
 def time_single_cells(folder: Path) -> None:
-    shape = Shape(10_000, 15_000, 1500, sparse=True)
-    print_table(_HEADER, [[shape, *_infer(folder, *shape.written(folder))]])
+    shapes = (Shape(cells, 15_000, 1500, sparse=True) for cells in (1000, 10_000))
+    print_table(_HEADER, ([shape, *_infer(folder, *shape.written(folder))] for shape in shapes))
