@@ -7,6 +7,7 @@ from grnapp.kernels.compiling import kernel, step
 from grnapp.kernels.lanes import LANES, gather, larger, load, spread, store, true_lanes, where
 from grnapp.kernels.randomness import below, draw_next, restart
 from grnapp.kernels.splits import HEAVIEST, NO_SPLIT, WEIGHT_BITS, best_splits, random_splits
+from grnapp.kernels.tiles import aligned
 
 _POOL, _POSITIONS, _CUTS, _TIES = range(4)
 """The rows of a scratch matrix that holds a list of candidates in each."""
@@ -159,9 +160,9 @@ def forest_importances(
     entries = np.empty(samples + 1, np.int32)
     payloads = np.empty(samples, np.int32)
     pending = np.empty((samples + 1, 2), np.int32)
-    tile = np.empty((samples + 1, LANES), np.int32)
-    lists = np.empty((4, width), np.int32)
-    gains = np.empty((2, width), np.float32)
+    tile = aligned(samples + 1, LANES, np.int32)
+    lists = aligned(4, width, np.int32)
+    gains = aligned(2, width, np.float32)
     pool, tied = lists[_POOL][:available], lists[_TIES]
     for position in range(width):
         lists[_POOL, position], lists[_POSITIONS, position] = 0, position

@@ -37,6 +37,14 @@ def from_tiles(tiles: Floats, columns: int) -> Floats:
 
 
 @kernel
+def aligned(rows: int, columns: int, dtype: Any) -> NDArray[Any]:
+    """An empty matrix of 32-bit numbers that starts a cache line, so that no vector spans two."""
+    room = np.empty(rows * columns + LANES, dtype)
+    first = -(np.int64(room.ctypes.data) // 4) % LANES
+    return room[first : first + rows * columns].reshape(rows, columns)
+
+
+@kernel
 def transposed(matrix: Floats) -> Floats:
     """A copy, in C order."""
     result = np.empty((matrix.shape[1], len(matrix)), np.float32)
