@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from grnapp.chunks import using_cores
 from grnapp.data.dataset import GenesIn
 from grnapp.data.loading import GeneList, load
 from grnapp.data.prepared import PreparedData
@@ -18,6 +17,7 @@ from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.estimator import Estimator, subsampled
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.network.ranking import Ranking
+from grnapp.parallel import using_cores
 
 if TYPE_CHECKING:
     from grnapp.network.edge_table import EdgeSource

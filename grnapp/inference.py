@@ -7,8 +7,6 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from grnapp.background import awaited, in_background
-from grnapp.chunks import using_cores
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.memory import Sizes, require_memory
 from grnapp.engine.progress import Monitor
@@ -21,6 +19,7 @@ from grnapp.methods.recipe import Member, Recipe
 from grnapp.network.combining import combine
 from grnapp.network.corrections import corrected
 from grnapp.network.ranking import Ranking
+from grnapp.parallel import awaited, in_background, using_cores
 
 Result = TypeVar("Result")
 

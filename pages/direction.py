@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.network.comparing import margins
 from grnapp.network.directionality import directionality
 from grnapp.plots.comparing import MOST_POINTS, directionality_figure, margin_figure
@@ -11,6 +10,7 @@ from grnapp.ui.explorer.header import choose_compared, open_page
 from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
+from grnapp.wording import count_of
 
 
 def against_known_edges(view: View) -> None:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.export import FORMATS
 from grnapp.ui.explorer.header import open_page
 from grnapp.ui.export.downloads import Downloads
 from grnapp.ui.text import inert
+from grnapp.wording import count_of
 
 WHOLE_RESULTS = {
     "report": "Download the report",

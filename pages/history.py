@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.ui import state
 from grnapp.ui.run import history
 from grnapp.ui.text import byte_size, inert
+from grnapp.wording import count_of
 
 AT_A_TIME = 10
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.ui.explorer.header import open_page
 from grnapp.ui.explorer.picture import search, show_picture
 from grnapp.ui.explorer.tables import show_table
+from grnapp.wording import count_of
 
 view = open_page("Network")
 with st.container(gap="xsmall"):

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.engine.memory import require_memory
 from grnapp.inference import sizes_of
 from grnapp.methods.blends import DEFAULT_METHOD
@@ -14,6 +13,7 @@ from grnapp.ui.run import choosing, plan, watching
 from grnapp.ui.run.forecast import show_estimate
 from grnapp.ui.text import errors_shown, inert, shape_of
 from grnapp.ui.widgets import lasting_button
+from grnapp.wording import count_of
 
 WIDTH = 960
 

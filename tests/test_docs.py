@@ -11,10 +11,10 @@ import pytest
 from sklearn.linear_model import Ridge
 
 import grnapp
-from grnapp.bundle import bundle_root
 from grnapp.cli import main
 from grnapp.data.examples import EXAMPLES
 from grnapp.methods.problem import Problem
+from grnapp.paths import bundle_root
 from grnapp.runs import Store
 
 ROOT = bundle_root()

@@ -49,13 +49,13 @@ def export(
     compare: checking.Compare = None,
 ) -> None:
     """Write a saved run as a table, a graph file or a report."""
-    from grnapp.data.wording import count_of
     from grnapp.export import Contents, Origin, check_output, write
     from grnapp.network.cutoff import Cutoff, Kind
     from grnapp.network.result import Result
     from grnapp.runs import Store
     from grnapp.runs.findings import load_findings
     from grnapp.runs.known import load_known_edges
+    from grnapp.wording import count_of
 
     given: dict[Kind, float | None]
     given = {"edges": top, "score": min_score, "density": density, "per-target": per_target}

@@ -12,7 +12,7 @@ def inspect(
 ) -> None:
     """Show how a file is read, before any preparation."""
     from grnapp.data.reading import read_dataset
-    from grnapp.data.wording import some_of
+    from grnapp.wording import some_of
 
     dataset = read_dataset(files, genes_in=genes_in, sheet=sheet)
     notes = [*dataset.notes, *dataset.warnings]

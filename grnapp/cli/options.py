@@ -77,6 +77,6 @@ def key_values(option: str, items: list[str] | None) -> dict[str, str]:
 
 def preparation(items: list[str] | None) -> "Preparation":
     from grnapp.data.preparation import Preparation
-    from grnapp.records import validated
+    from grnapp.settings import validated
 
     return validated(Preparation, key_values("--prepare", items), "--prepare")

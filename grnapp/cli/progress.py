@@ -8,9 +8,9 @@ from rich import progress as bars
 from rich.console import Console
 
 from grnapp.cli.output import printable
-from grnapp.data.wording import count_of
 from grnapp.engine.progress import Monitor, Progress
 from grnapp.runs import Estimate
+from grnapp.wording import count_of
 
 
 def estimate_line(estimate: Estimate, workers: int) -> str:

@@ -12,8 +12,8 @@ from grnapp.data.dataset import Matrix, dense
 from grnapp.data.depth import FEWEST_GENES
 from grnapp.data.draft import Draft
 from grnapp.data.scale import Scale
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 _FEWEST_READS = 10
 _EMPTY_DEPTH = 0.02

@@ -13,8 +13,8 @@ from grnapp.data.layout import Layout, find_layout, is_comment
 from grnapp.data.numbers import MISSING, find_number_style, is_number, is_word
 from grnapp.data.rows import Row, tidy
 from grnapp.data.table import Table
-from grnapp.data.wording import count_of, shortened
 from grnapp.errors import InputError
+from grnapp.wording import count_of, shortened
 
 _HEAD_ROWS, _HEAD_CELLS, _FEWEST_HEAD_ROWS = 300, 12_000, 8
 

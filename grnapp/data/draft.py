@@ -8,8 +8,8 @@ import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
 from grnapp.data.dataset import Dataset, Matrix, dense
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 FEWEST_SAMPLES = 4
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grnapp.bundle import bundle_root
+from grnapp.paths import bundle_root
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,8 +17,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TypeAlias
 
 from grnapp.data import limits
-from grnapp.data.wording import shortened, some_of
 from grnapp.errors import InputError
+from grnapp.wording import shortened, some_of
 
 
 @dataclass(frozen=True)

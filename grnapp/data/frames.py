@@ -12,8 +12,8 @@ from grnapp.data.files import Upload, refusing_damage
 from grnapp.data.numbers import NumberStyle, is_number, is_word
 from grnapp.data.rows import cell_text, tidy
 from grnapp.data.table import Table
-from grnapp.data.wording import shortened
 from grnapp.errors import InputError
+from grnapp.wording import shortened
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,8 +10,8 @@ from grnapp.arrays import Floats
 from grnapp.data import labels, limits
 from grnapp.data.dataset import dense
 from grnapp.data.table import Table
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 _COUNT_HEADINGS = ("numreads", "estcounts", "expectedcount", "unstranded")
 

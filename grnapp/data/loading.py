@@ -14,8 +14,8 @@ from grnapp.data.preparation import Preparation, prepare
 from grnapp.data.prepared import PreparedData
 from grnapp.data.reading import Source, read_dataset
 from grnapp.data.sample_sheet import read_sample_sheet
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,8 +8,8 @@ from grnapp.data import labels
 from grnapp.data.dataset import GenesIn, dense
 from grnapp.data.gene_lists import match_genes
 from grnapp.data.table import Table
-from grnapp.data.wording import some_of
 from grnapp.errors import InputError
+from grnapp.wording import some_of
 
 _ENOUGH_EVIDENCE = 0.45
 _PREVIEW = 6

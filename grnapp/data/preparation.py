@@ -14,8 +14,8 @@ from grnapp.data.gene_lists import GeneMatch, match_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.data.sample_sheet import read_sample_sheet
 from grnapp.data.scale import find_scale
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -20,8 +20,8 @@ from grnapp.data.layout import holds_table
 from grnapp.data.orientation import AmbiguousOrientationError, find_orientation
 from grnapp.data.rows import read_sheets, text_rows
 from grnapp.data.table import Table
-from grnapp.data.wording import some_of
 from grnapp.errors import InputError
+from grnapp.wording import some_of
 
 if TYPE_CHECKING:
     import pandas as pd

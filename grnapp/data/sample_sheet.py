@@ -12,8 +12,8 @@ from grnapp.data import labels
 from grnapp.data.files import FileSource, Upload, read_single_file
 from grnapp.data.frames import text_column
 from grnapp.data.text_table import table_rows
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,8 +17,8 @@ from grnapp.data.files import Upload, refusing_damage
 from grnapp.data.frames import text_column
 from grnapp.data.rows import cell_text, text_rows
 from grnapp.data.table import assemble
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 if TYPE_CHECKING:
     import h5py

@@ -9,8 +9,8 @@ import numpy as np
 
 from grnapp.data import labels, limits
 from grnapp.data.dataset import Dataset, GenesIn, Matrix
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
 
 
 @dataclass

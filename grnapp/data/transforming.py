@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
-from grnapp.chunks import map_chunks
 from grnapp.data import depth, limits
 from grnapp.data.cleaning import count_where, without_gaps
 from grnapp.data.dataset import dense
 from grnapp.data.draft import Draft
 from grnapp.data.scale import Scale
-from grnapp.data.wording import count_of, some_of
 from grnapp.errors import InputError
+from grnapp.parallel import map_chunks
+from grnapp.wording import count_of, some_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,12 +12,12 @@ from typing import Any
 import distributed
 
 from grnapp.arrays import Floats
-from grnapp.background import POLL_SECONDS, awaited, in_background
 from grnapp.engine.blocks import Block
 from grnapp.engine.shipping import Shipment, score_block
 from grnapp.errors import InputError
 from grnapp.methods.base import Checkpoint, Solver
 from grnapp.methods.problem import Problem
+from grnapp.parallel import POLL_SECONDS, awaited, in_background
 
 _CONNECT_SECONDS = 10
 _RECOUNT_EVERY_BLOCKS = 16

@@ -13,11 +13,11 @@ import scipy.linalg  # noqa: F401 - loads SciPy's own BLAS, so that the limit be
 from threadpoolctl import ThreadpoolController
 
 from grnapp.arrays import Floats
-from grnapp.background import awaited, fulfil, in_background
 from grnapp.engine.blocks import Block
 from grnapp.engine.progress import CancelledError
 from grnapp.errors import InputError
 from grnapp.methods.base import Checkpoint, Solver
+from grnapp.parallel import awaited, fulfil, in_background
 
 _GRACE_SECONDS = 0.5
 """How long abandoned blocks are waited for. Slower ones stop by themselves, later."""

@@ -11,8 +11,8 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, cast
 
-from grnapp.data.wording import shortened
 from grnapp.errors import InputError
+from grnapp.wording import shortened
 
 if TYPE_CHECKING:
     from grnapp.export.contents import Contents

@@ -9,9 +9,9 @@ from typing import IO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grnapp.data.wording import count_of
 from grnapp.export.contents import Contents
 from grnapp.plots.network import network_drawing, viewer_script, viewer_style
+from grnapp.wording import count_of
 
 
 def network(contents: Contents, file: IO[bytes], ending: str) -> None:

@@ -14,9 +14,9 @@ from grnapp.data.files import Upload
 from grnapp.data.gene_lists import match_genes, read_gene_list
 from grnapp.data.preparation import Preparation
 from grnapp.data.prepared import PreparedData
-from grnapp.data.wording import some_of
 from grnapp.export.contents import Origin
 from grnapp.export.fields import quoted
+from grnapp.wording import some_of
 
 if TYPE_CHECKING:
     import pandas as pd

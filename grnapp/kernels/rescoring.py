@@ -7,7 +7,7 @@ left out of every mean and variance.
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.chunks import cached_rows, map_chunks
+from grnapp.parallel import cached_rows, map_chunks
 
 _SUMMED_AT_ONCE = 16
 """Sums need no temporary arrays, so their chunks are this much larger."""

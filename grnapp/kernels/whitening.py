@@ -4,7 +4,7 @@ import numpy as np
 import scipy.linalg
 
 from grnapp.arrays import Floats
-from grnapp.chunks import map_chunks
+from grnapp.parallel import map_chunks
 
 _PANEL, _ROWS = 384, 512
 """Large enough for BLAS to run near its peak."""

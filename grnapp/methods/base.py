@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field
 
 from grnapp.arrays import Floats
-from grnapp.background import Checkpoint as Checkpoint
 from grnapp.methods.problem import Problem
+from grnapp.parallel import Checkpoint as Checkpoint
 
 Correction: TypeAlias = Literal["none", "hub", "background"]
 Group: TypeAlias = Literal[

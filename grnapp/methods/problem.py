@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.chunks import map_chunks
 from grnapp.data.prepared import PreparedData
+from grnapp.parallel import map_chunks
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from grnapp.errors import InputError
 from grnapp.methods.base import Group, Method, Parameters
 from grnapp.methods.blends import BLENDS, Blend, Rule
 from grnapp.methods.registry import single_methods
-from grnapp.records import validated
+from grnapp.settings import validated
 
 
 @dataclass(frozen=True)

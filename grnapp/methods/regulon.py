@@ -9,7 +9,6 @@ from pydantic import Field
 from scipy.sparse import coo_array
 
 from grnapp.arrays import Floats, Ints
-from grnapp.chunks import cached_rows, map_chunks
 from grnapp.kernels.rescoring import against_background
 from grnapp.kernels.whitening import whiten
 from grnapp.methods.base import (
@@ -22,6 +21,7 @@ from grnapp.methods.base import (
     correction_field,
 )
 from grnapp.methods.problem import Problem
+from grnapp.parallel import cached_rows, map_chunks
 
 _GENES_AT_ONCE = 512
 

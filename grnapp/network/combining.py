@@ -8,10 +8,10 @@ from typing import get_args
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.chunks import cached_rows, map_chunks, sort_in_place
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.ranking import Ranking
+from grnapp.parallel import cached_rows, map_chunks, sort_in_place
 
 _CHUNK = cached_rows(1)
 

@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from grnapp.arrays import Ints
-from grnapp.data.wording import count_of
 from grnapp.errors import InputError
 from grnapp.network.ranking import Edges, Ranking
+from grnapp.wording import count_of
 
 Kind: TypeAlias = Literal["edges", "score", "density", "per-target"]
 

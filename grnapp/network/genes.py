@@ -5,11 +5,11 @@ import difflib
 import numpy as np
 
 from grnapp.data.gene_lists import loose_name, match_genes
-from grnapp.data.wording import shortened, some_of
 from grnapp.errors import InputError
 from grnapp.network.network import Network
 from grnapp.network.ranking import Edges
 from grnapp.network.result import Result
+from grnapp.wording import shortened, some_of
 
 
 def find_gene(result: Result, name: str) -> str:

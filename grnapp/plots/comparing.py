@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats
-from grnapp.data.wording import shortened
 from grnapp.network.directionality import Directionality
 from grnapp.plots.style import (
     BLUE,
@@ -21,6 +20,7 @@ from grnapp.plots.style import (
     new_figure,
     plain,
 )
+from grnapp.wording import shortened
 
 if TYPE_CHECKING:
     import pandas as pd

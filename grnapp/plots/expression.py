@@ -9,9 +9,9 @@ import numpy as np
 
 from grnapp.arrays import Ints
 from grnapp.data.prepared import PreparedData
-from grnapp.data.wording import shortened
 from grnapp.network.result import places
 from grnapp.plots.style import DIVERGING, colour, new_figure, plain, symbol
+from grnapp.wording import shortened
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

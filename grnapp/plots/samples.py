@@ -10,8 +10,8 @@ import numpy as np
 
 from grnapp.arrays import Floats, Ints
 from grnapp.data.overview import PrincipalComponents
-from grnapp.data.wording import shortened
 from grnapp.plots import style
+from grnapp.wording import shortened
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

@@ -11,11 +11,11 @@ from typing import BinaryIO
 import numpy as np
 
 from grnapp.data.limits import ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO
-from grnapp.data.wording import shortened
 from grnapp.errors import InputError
 from grnapp.runs.files import DamagedRunError, writing
 from grnapp.runs.records import MANIFEST, Manifest
 from grnapp.runs.run import Run
+from grnapp.wording import shortened
 
 _OUR_FILES = re.compile(
     r"run\.json|(data|result|member-[0-9]{1,4})\.(json|npy)|member-[0-9]{1,4}-corrected\.npy"

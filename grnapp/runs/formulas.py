@@ -2,8 +2,8 @@
 
 from grnapp.methods.problem import Problem
 from grnapp.methods.symbolic import SYMBOLIC, Formula, SymbolicParameters, SymbolicSolver
-from grnapp.records import validated
 from grnapp.runs.run import Run
+from grnapp.settings import validated
 
 
 def has_formulas(run: Run, gene: str) -> bool:

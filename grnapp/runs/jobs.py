@@ -13,10 +13,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Literal, TypeAlias
 
-from grnapp.background import in_background
 from grnapp.engine.executors import open_executor
 from grnapp.engine.progress import CancelledError, Monitor, Progress
 from grnapp.errors import InputError
+from grnapp.parallel import in_background
 from grnapp.runs.computing import compute, explained, record_stop
 from grnapp.runs.locks import claim
 from grnapp.runs.run import Run

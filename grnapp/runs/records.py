@@ -19,8 +19,8 @@ from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.methods.recipe import Member, Recipe, catalogue
 from grnapp.methods.registry import single_methods
-from grnapp.records import validated
 from grnapp.runs.files import reading, write_json
+from grnapp.settings import validated
 
 FORMAT = 1
 MANIFEST = "run.json"

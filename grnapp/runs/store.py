@@ -18,7 +18,6 @@ from typing import BinaryIO
 from platformdirs import user_data_path
 
 from grnapp.data.prepared import PreparedData
-from grnapp.data.wording import shortened
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
 from grnapp.inference import sizes_of
@@ -29,6 +28,7 @@ from grnapp.runs.locks import claim, lock_file
 from grnapp.runs.records import MANIFEST, Manifest, SavedRecipe, versions
 from grnapp.runs.run import Run
 from grnapp.runs.saved_data import fingerprint, write_data
+from grnapp.wording import shortened
 
 _ID = re.compile(r"[0-9A-Za-z][\w-]{0,63}", re.ASCII)
 _SCRATCH = ".scratch-"

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from grnapp.arrays import Floats
-from grnapp.data.wording import count_of, some_of
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
 from grnapp.network.ranking import Ranking
@@ -17,6 +16,7 @@ from grnapp.trust.conditions import Comparison
 from grnapp.trust.edge_lookup import last_ranks
 from grnapp.trust.stability import ENOUGH_AGREEMENT, STABLE, Repeats
 from grnapp.trust.tuning import Tuning
+from grnapp.wording import count_of, some_of
 
 NOT_DIRECTNESS = (
     "Beating chance means that two genes are related in your data. It does not tell direct "

@@ -8,9 +8,9 @@ import numpy as np
 
 from grnapp.arrays import Ints
 from grnapp.data.prepared import PreparedData
-from grnapp.data.wording import shortened, some_of
 from grnapp.errors import InputError
 from grnapp.trust.rerunning import Inference, of_samples
+from grnapp.wording import shortened, some_of
 
 FEWEST_IN_A_GROUP = 6
 _CLEAR_SHIFT = 0.01

@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from streamlit import config
 
-from grnapp.bundle import bundle_root
+from grnapp.paths import bundle_root
 from grnapp.ui.access import OWN_HOSTS, machine_names, serves_a_lab
 from grnapp.ui.gate import Gate
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.errors import InputError
+from grnapp.wording import count_of
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Links, emoji, icons and arrows are looked for after escapes are undone, so those patterns are

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import psutil
 from playwright.sync_api import expect
 
-from grnapp.bundle import bundle_root
+from grnapp.paths import bundle_root
 
 
 def status_for(server, host):

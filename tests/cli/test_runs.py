@@ -12,9 +12,9 @@ import pytest
 from typer.testing import CliRunner
 
 import grnapp
-from grnapp.bundle import bundle_root
 from grnapp.cli import app
 from grnapp.errors import InputError
+from grnapp.paths import bundle_root
 from grnapp.runs import BusyRunError, Store, recipe_for
 
 FILE = bundle_root() / "sample_data" / "small_expression.tsv"

@@ -4,7 +4,7 @@ import pytest
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
-from grnapp.bundle import bundle_root
+from grnapp.paths import bundle_root
 from grnapp.runs import job_queue
 from grnapp.ui import access
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grnapp.data.wording import count_of
 from grnapp.export.contents import Origin
 from grnapp.export.repeating import setting_text
 from grnapp.methods.base import Citation
@@ -13,6 +12,7 @@ from grnapp.methods.blends import BLENDS
 from grnapp.methods.registry import single_methods
 from grnapp.network.network import Network
 from grnapp.runs import SavedMember
+from grnapp.wording import count_of
 
 _RULES = {
     "mean": "the {weighted}mean",

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grnapp.arrays import Floats
-from grnapp.chunks import using_cores
 from grnapp.data import downloads, overview
 from grnapp.data.dataset import Dataset, GenesIn
 from grnapp.data.examples import Example
@@ -20,9 +19,10 @@ from grnapp.data.preparation import Preparation, prepare
 from grnapp.data.prepared import PreparedData
 from grnapp.data.reading import read_dataset
 from grnapp.data.sample_sheet import read_sample_sheet
-from grnapp.data.wording import some_of
 from grnapp.errors import InputError
 from grnapp.network.known_edges import KnownEdges, read_known_edges
+from grnapp.parallel import using_cores
+from grnapp.wording import some_of
 
 if TYPE_CHECKING:
     import pandas as pd

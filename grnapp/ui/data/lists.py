@@ -9,11 +9,11 @@ import streamlit as st
 from grnapp.data.downloads import REGULATOR_LISTS, fetch
 from grnapp.data.files import Upload
 from grnapp.data.gene_lists import parse_gene_list
-from grnapp.data.wording import count_of, some_of
 from grnapp.network.known_edges import read_known_edges
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import Loaded, NamedList
 from grnapp.ui.text import inert
+from grnapp.wording import count_of, some_of
 
 Role = Literal["regulators", "targets"]
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of, some_of
 from grnapp.plots import samples as plots
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import Loaded
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import inert, shape_of
+from grnapp.wording import count_of, some_of
 
 
 def show_shape(loaded: Loaded) -> None:

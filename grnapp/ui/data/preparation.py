@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from grnapp.data.preparation import Preparation
-from grnapp.data.wording import count_of
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import Loaded
 from grnapp.ui.text import inert
 from grnapp.ui.widgets import bound
+from grnapp.wording import count_of
 
 _SWITCHES = {
     "merge_duplicates": "Merge duplicate genes",

@@ -10,11 +10,11 @@ from grnapp.data.examples import EXAMPLES
 from grnapp.data.files import Upload
 from grnapp.data.labels import made_unique
 from grnapp.data.reading import AmbiguousOrientationError, SheetChoiceError
-from grnapp.data.wording import some_of
 from grnapp.ui import state
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import TableChoice, dream4_inputs, example_inputs
 from grnapp.ui.text import inert, show_error
+from grnapp.wording import some_of
 
 PLACE = "table"
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from grnapp.data.wording import count_of, shortened
 from grnapp.network.genes import edge_between
 from grnapp.plots.expression import MOST_POINTS, edge_figure
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
+from grnapp.wording import count_of, shortened
 
 
 def show_details(view: View) -> None:

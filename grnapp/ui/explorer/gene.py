@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from grnapp.data.wording import shortened
 from grnapp.errors import InputError
 from grnapp.network.genes import edges_from, edges_into, find_gene
 from grnapp.network.ranking import Edges
@@ -14,6 +13,7 @@ from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
 from grnapp.ui.widgets import bound
+from grnapp.wording import shortened
 
 _BEYOND_THE_CUTOFF = 100
 _MOST_GROUPS = 12

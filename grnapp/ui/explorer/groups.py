@@ -8,7 +8,6 @@ import streamlit as st
 
 from grnapp.data.files import Upload
 from grnapp.data.gene_lists import parse_gene_list
-from grnapp.data.wording import count_of, shortened, some_of
 from grnapp.network.comparing import measured_names
 from grnapp.network.enrichment import SMALLEST_GROUP, enrichment, read_gene_sets
 from grnapp.plots.expression import MOST_COLUMNS, MOST_ROWS, heat_map
@@ -17,6 +16,7 @@ from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
+from grnapp.wording import count_of, shortened, some_of
 
 _FDR = 0.05
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from grnapp.data.files import Upload
-from grnapp.data.wording import count_of, shortened
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.comparing import named_as_in
@@ -15,6 +14,7 @@ from grnapp.ui.explorer.added import added_rankings, save_ranking
 from grnapp.ui.explorer.shelf import MAIN
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
+from grnapp.wording import count_of, shortened
 
 _RULES: dict[Rule, str] = {
     "product": "Rank product: favours edges that any method ranks very high",

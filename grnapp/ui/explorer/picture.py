@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from grnapp.data.gene_lists import match_genes, parse_gene_list
-from grnapp.data.wording import some_of
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.genes import entry_rank, why_absent, why_unknown
 from grnapp.network.layout import Layout
@@ -17,6 +16,7 @@ from grnapp.ui.explorer.details import show_details
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
 from grnapp.ui.widgets import bound
+from grnapp.wording import some_of
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _THEME = """

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from grnapp.data.files import Upload
-from grnapp.data.wording import count_of
 from grnapp.errors import InputError
 from grnapp.network.evaluation import Evaluation, evaluate
 from grnapp.network.known_edges import KnownEdges, read_known_edges
@@ -13,6 +12,7 @@ from grnapp.network.overlap import find_overlap
 from grnapp.runs.known import save_known_edges
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
+from grnapp.wording import count_of
 
 
 def evaluations(view: View, compared: dict[str, str]) -> dict[str, Evaluation]:

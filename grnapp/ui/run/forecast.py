@@ -7,10 +7,10 @@ from functools import partial
 
 import streamlit as st
 
-from grnapp.background import in_background
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
+from grnapp.parallel import in_background
 from grnapp.runs import Estimate, estimate
 from grnapp.ui.text import byte_size, duration, inert
 

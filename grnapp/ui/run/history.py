@@ -7,13 +7,13 @@ from typing import Literal
 
 import streamlit as st
 
-from grnapp.data.wording import count_of
 from grnapp.runs import Run, Status, Store, job_queue
 from grnapp.ui import state
 from grnapp.ui.run import plan
 from grnapp.ui.run.watching import explore
 from grnapp.ui.text import byte_size, errors_shown, inert, shape_of
 from grnapp.ui.widgets import lasting_button
+from grnapp.wording import count_of
 
 _BADGES: dict[Status, str] = {
     "finished": "",

@@ -7,7 +7,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from grnapp.data.wording import count_of, some_of
 from grnapp.export.fields import for_spreadsheets
 from grnapp.export.tables import write_table
 from grnapp.plots.trust import regulators_figure
@@ -20,6 +19,7 @@ from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
 from grnapp.ui.trust import tasks
+from grnapp.wording import count_of, some_of
 
 TASK = "Two conditions"
 _FEW_SAMPLES = 20

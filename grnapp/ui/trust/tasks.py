@@ -8,9 +8,9 @@ from typing import Literal
 
 import streamlit as st
 
-from grnapp.background import in_background
 from grnapp.engine.progress import Monitor
 from grnapp.engine.threads import Threads
+from grnapp.parallel import in_background
 from grnapp.runs import Job, Run, estimate, job_queue
 from grnapp.runs.findings import checks_of
 from grnapp.trust.chance import cost_in_runs

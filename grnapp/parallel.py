@@ -1,17 +1,42 @@
-"""Shares a step that is no solver's block, such as a large product, among a run's cores."""
+"""Work on other threads: in the background, or shared among a run's cores."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
 
-from grnapp.background import Checkpoint, in_background
-
 Result = TypeVar("Result")
+Checkpoint: TypeAlias = Callable[[], None]
+"""Called between pieces of work; it raises when the run has been cancelled."""
+
+POLL_SECONDS = 0.1
+
+
+def fulfil(future: Future[Result], work: Callable[[], Result]) -> None:
+    try:
+        future.set_result(work())
+    except BaseException as error:
+        future.set_exception(error)
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """Unlike a ThreadPoolExecutor's threads, this one does not hold up the program's exit."""
+    future: Future[Result] = Future()
+    threading.Thread(target=fulfil, args=(future, work), name="grnapp", daemon=True).start()
+    return future
+
+
+def awaited(future: Future[Result], checkpoint: Checkpoint) -> Result:
+    """The result, unless `checkpoint` raises first: compiling and factorising never call it."""
+    while not wait([future], POLL_SECONDS).done:
+        checkpoint()
+    return future.result()
+
 
 _CACHED_VALUES = 1 << 18
 """So few that NumPy's temporary arrays stay in the cache, and take no fresh memory."""
