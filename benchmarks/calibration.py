@@ -12,15 +12,16 @@ import pandas as pd
 from benchmarks.sets import find_sets
 from benchmarks.tables import print_table, share
 from grnapp.arrays import Floats
-from grnapp.data.loading import load
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
-from grnapp.data.simulator import simulate
 from grnapp.engine.threads import Threads
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.known_edges import KnownEdges, read_known_edges
 from grnapp.network.overlap import find_overlap, known_mask
 from grnapp.network.ranking import Ranking
+from grnapp.prepare.loading import load
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.simulator import simulate
 from grnapp.trust.chance import chance_level
 from grnapp.trust.conditions import compare
 from grnapp.trust.rerunning import Inference

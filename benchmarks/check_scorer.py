@@ -14,8 +14,8 @@ from statistics import fmean
 
 from grnapp.network.evaluation import areas, evaluate
 from grnapp.network.imported import read_ranking
-from grnapp.network.known_edges import read_known_edges
 from grnapp.network.significance import overall_score, read_densities
+from grnapp.read.edges.known import read_known_edges
 
 
 def official_figures(path: Path) -> dict[str, str]:

@@ -11,12 +11,12 @@ import grnapp
 from benchmarks.sets import BenchmarkSet, find_sets
 from benchmarks.tables import print_table
 from grnapp.arrays import Floats
-from grnapp.data.gene_lists import read_gene_list
-from grnapp.data.preparation import prepare
-from grnapp.data.reading import read_dataset
-from grnapp.data.simulator import simulate
 from grnapp.export import Origin
 from grnapp.methods.recipe import build_recipe
+from grnapp.prepare.preparation import prepare
+from grnapp.read.expression.reading import read_dataset
+from grnapp.read.gene_lists import read_gene_list
+from grnapp.resources.simulator import simulate
 
 _PAIRWISE = ("pearson", "partial-correlation", "clr", "aracne", "mrnet", "c3net", "bc3net")
 _SHARED = ("consensus", "genie3", "e-svr", "e-el", "plsnet", "tigress", "ennet")

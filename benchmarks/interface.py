@@ -21,7 +21,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 import grnapp
 from grnapp.methods.blends import DEFAULT_METHOD
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
 from grnapp.runs import Run, Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
 from grnapp.ui.explorer.view import SAVED_VIEW

@@ -13,8 +13,8 @@ import numpy as np
 import psutil
 
 from benchmarks.tables import print_table
-from grnapp.data.examples import EXAMPLES
-from grnapp.data.simulator import simulate
+from grnapp.resources.examples import EXAMPLES
+from grnapp.resources.simulator import simulate
 from grnapp.runs import Store
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from grnapp.data.gene_lists import read_gene_list
-from grnapp.data.preparation import Preparation, prepare
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
-from grnapp.data.reading import read_dataset
-from grnapp.data.sample_sheet import read_sample_sheet
-from grnapp.network.known_edges import KnownEdges, read_known_edges
 from grnapp.network.significance import NullDensities, read_densities
+from grnapp.prepare.preparation import Preparation, prepare
+from grnapp.read.edges.known import read_known_edges
+from grnapp.read.expression.reading import read_dataset
+from grnapp.read.gene_lists import read_gene_list
+from grnapp.read.sample_sheet import read_sample_sheet
 
 _SUBSETS = 5
 _read_known = lru_cache(1)(read_known_edges)

@@ -7,12 +7,12 @@ from grnapp.errors import InputError
 
 if TYPE_CHECKING:
     from grnapp.api import check, infer
-    from grnapp.data.loading import load
-    from grnapp.data.preparation import Preparation
     from grnapp.export import save
     from grnapp.network.combining import combine
     from grnapp.network.evaluation import evaluate
     from grnapp.network.ranking import Ranking
+    from grnapp.prepare.loading import load
+    from grnapp.prepare.preparation import Preparation
     from grnapp.studies import study
 
 __all__ = [
@@ -30,13 +30,13 @@ __all__ = [
 
 # Imported on first use, so that `grnapp --help` does not wait for NumPy and Numba.
 _HOMES = {
-    "Preparation": "data.preparation",
+    "Preparation": "prepare.preparation",
     "Ranking": "network.ranking",
     "check": "api",
     "combine": "network.combining",
     "evaluate": "network.evaluation",
     "infer": "api",
-    "load": "data.loading",
+    "load": "prepare.loading",
     "save": "export",
     "study": "studies",
 }

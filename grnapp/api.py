@@ -6,9 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from grnapp.data.dataset import GenesIn
-from grnapp.data.loading import GeneList, load
 from grnapp.data.prepared import PreparedData
-from grnapp.data.reading import Source
 from grnapp.engine.progress import Monitor, Progress
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
@@ -18,10 +16,12 @@ from grnapp.methods.estimator import Estimator, subsampled
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.network.ranking import Ranking
 from grnapp.parallel import using_cores
+from grnapp.prepare.loading import GeneList, load
+from grnapp.read.expression.reading import Source
 
 if TYPE_CHECKING:
-    from grnapp.network.edge_table import EdgeSource
-    from grnapp.network.known_edges import KnownEdges
+    from grnapp.data.known_edges import KnownEdges
+    from grnapp.read.edges.table import EdgeSource
     from grnapp.trust.checks import Checks
 
 
@@ -85,7 +85,8 @@ def check(
         An object with the `ranking`, and the methods `chance`, `cut_at_chance`, `stability`,
         `draws`, `known_cuts`, `tune` and `compare`. Its `to_pandas` adds what they found.
     """
-    from grnapp.network.known_edges import KnownEdges, read_known_edges
+    from grnapp.data.known_edges import KnownEdges
+    from grnapp.read.edges.known import read_known_edges
     from grnapp.trust.checks import Checks
     from grnapp.trust.rerunning import Inference
 

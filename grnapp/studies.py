@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor
 from grnapp.errors import InputError
 from grnapp.inference import run_recipe
 from grnapp.methods.recipe import Recipe, build_recipe
-from grnapp.network.edge_table import EdgeSource
 from grnapp.network.evaluation import areas
-from grnapp.network.known_edges import KnownEdges, read_known_edges
 from grnapp.network.ranking import Ranking
+from grnapp.read.edges.known import read_known_edges
+from grnapp.read.edges.table import EdgeSource
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,8 +8,8 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 
 import grnapp
-from grnapp.data.simulator import simulate
 from grnapp.methods.recipe import build_recipe, catalogue
+from grnapp.resources.simulator import simulate
 
 SIMULATION = simulate(40, 80, regulators=12, seed=1)
 TABLE, REGULATORS = SIMULATION.expression, list(SIMULATION.regulators)

@@ -12,9 +12,9 @@ from sklearn.linear_model import Ridge
 
 import grnapp
 from grnapp.cli import main
-from grnapp.data.examples import EXAMPLES
 from grnapp.methods.problem import Problem
 from grnapp.paths import bundle_root
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store
 
 ROOT = bundle_root()

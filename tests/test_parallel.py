@@ -7,10 +7,10 @@ from scipy.stats import rankdata
 
 import grnapp
 from grnapp import chunks
-from grnapp.data.simulator import simulate
 from grnapp.kernels.whitening import whiten
 from grnapp.network.combining import mean_ranks
 from grnapp.parallel import map_chunks, using_cores
+from grnapp.resources.simulator import simulate
 
 
 def test_chunks_come_back_in_order_from_threads_that_run_at_once():

@@ -1,7 +1,7 @@
 import pytest
 
 import grnapp
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 from grnapp.studies import plan_study, summarise
 
 SIMULATION = simulate(40, 60)

@@ -16,10 +16,10 @@ from grnapp.cli.output import say
 from grnapp.errors import InputError
 
 if TYPE_CHECKING:
+    from grnapp.data.known_edges import KnownEdges
     from grnapp.data.prepared import PreparedData
     from grnapp.methods.recipe import Recipe
     from grnapp.network.cutoff import Cutoff
-    from grnapp.network.known_edges import KnownEdges
     from grnapp.network.network import Network
     from grnapp.network.ranking import Ranking
     from grnapp.network.result import Result
@@ -172,7 +172,7 @@ class Request:
 
     @cached_property
     def _known_edges(self) -> KnownEdges | None:
-        from grnapp.network.known_edges import read_known_edges
+        from grnapp.read.edges.known import read_known_edges
 
         return read_known_edges(self.known) if self.known else None
 

@@ -47,11 +47,11 @@ def infer(
     """Infer a network and write its best edges."""
     from grnapp.cli.computing import computed
     from grnapp.cli.progress import estimate_line
-    from grnapp.data.loading import load
     from grnapp.engine.threads import Threads
     from grnapp.export import Contents, Origin, check_output, save, write
     from grnapp.network.cutoff import Cutoff
     from grnapp.parallel import using_cores
+    from grnapp.prepare.loading import load
     from grnapp.runs import estimate, recipe_for
 
     recipe = recipe_for(method, options.key_values("--set", settings), effort)

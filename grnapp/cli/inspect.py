@@ -11,7 +11,7 @@ def inspect(
     as_json: options.AsJson = False,
 ) -> None:
     """Show how a file is read, before any preparation."""
-    from grnapp.data.reading import read_dataset
+    from grnapp.read.expression.reading import read_dataset
     from grnapp.wording import some_of
 
     dataset = read_dataset(files, genes_in=genes_in, sheet=sheet)

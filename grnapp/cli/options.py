@@ -8,7 +8,7 @@ import typer
 from grnapp.errors import InputError
 
 if TYPE_CHECKING:
-    from grnapp.data.preparation import Preparation
+    from grnapp.prepare.preparation import Preparation
 
 USUAL_TOP = 100_000
 
@@ -76,7 +76,7 @@ def key_values(option: str, items: list[str] | None) -> dict[str, str]:
 
 
 def preparation(items: list[str] | None) -> "Preparation":
-    from grnapp.data.preparation import Preparation
+    from grnapp.prepare.preparation import Preparation
     from grnapp.settings import validated
 
     return validated(Preparation, key_values("--prepare", items), "--prepare")

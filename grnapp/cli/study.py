@@ -38,10 +38,10 @@ def study(
     from grnapp import studies
     from grnapp.cli.computing import ending_plainly
     from grnapp.cli.progress import progress_bar
-    from grnapp.data.loading import load
     from grnapp.engine.threads import Threads
     from grnapp.export import check_output
     from grnapp.export.study import write_study
+    from grnapp.prepare.loading import load
 
     if out:
         if out.suffix not in (".csv", ".html"):

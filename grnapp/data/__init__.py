@@ -1,1 +1,1 @@
-"""From users' files to data that a method can run on."""
+"""The records that pass between the other packages."""

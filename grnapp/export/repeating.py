@@ -10,12 +10,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from grnapp.data.files import Upload
-from grnapp.data.gene_lists import match_genes, read_gene_list
-from grnapp.data.preparation import Preparation
+from grnapp.data.gene_matching import match_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.export.contents import Origin
 from grnapp.export.fields import quoted
+from grnapp.prepare.preparation import Preparation
+from grnapp.read.cells.files import Upload
+from grnapp.read.gene_lists import read_gene_list
 from grnapp.wording import some_of
 
 if TYPE_CHECKING:

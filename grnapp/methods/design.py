@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from grnapp.data.gene_lists import match_genes
+from grnapp.data.gene_matching import match_genes
 from grnapp.methods.problem import Problem
 
 Role: TypeAlias = Literal["experiment", "time", "treatment", "level", "deleted", "overexpressed"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats
-from grnapp.data.gene_lists import sole_genes
+from grnapp.data.gene_matching import sole_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.network.imported import ImportedRanking

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grnapp.data.files import FileSource, read_single_file
-from grnapp.data.rows import text_lines, tidy
 from grnapp.errors import InputError
 from grnapp.network.comparing import measured_names
 from grnapp.network.imported import ImportedRanking
@@ -20,22 +18,6 @@ if TYPE_CHECKING:
 
 SMALLEST_GROUP = 3
 _MOST_ROWS = 5000
-
-
-def read_gene_sets(source: FileSource) -> dict[str, list[str]]:
-    """A GMT file: on each line a set's name, a description and its genes, apart by tabs."""
-    file = read_single_file(source)
-    sets: dict[str, list[str]] = {}
-    for line in text_lines(file):
-        name, *rest = map(tidy, line.split("\t"))
-        if genes := [gene for gene in rest[1:] if gene]:
-            sets.setdefault(name, []).extend(genes)
-    if not sets:
-        raise InputError(
-            f"{file.name} is not a GMT file. Each line needs a set's name, a description and its "
-            "genes, with tabs between them."
-        )
-    return sets
 
 
 def enrichment(network: Network, sets: Mapping[str, Collection[str]]) -> pd.DataFrame:

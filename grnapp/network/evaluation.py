@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from grnapp.data.known_edges import KnownEdges
 from grnapp.network.directionality import Directionality, directionality
 from grnapp.network.imported import ImportedRanking, read_ranking
-from grnapp.network.known_edges import KnownEdges, read_known_edges
 from grnapp.network.overlap import Absent, Overlap, find_overlap
 from grnapp.network.ranking import Ranking
 from grnapp.network.scoring import CountedPairs, Curves, count_pairs, trace_curves
 from grnapp.network.significance import NullDensities, Significance, against_random_rankings
+from grnapp.read.edges.known import read_known_edges
 
 if TYPE_CHECKING:
-    from grnapp.network.edge_table import EdgeSource
+    from grnapp.read.edges.table import EdgeSource
 
 DREAM_TOP = 100_000
 _PRECISION_AT = (10, 100, 1000)

@@ -4,7 +4,7 @@ import difflib
 
 import numpy as np
 
-from grnapp.data.gene_lists import loose_name, match_genes
+from grnapp.data.gene_matching import loose_name, match_genes
 from grnapp.errors import InputError
 from grnapp.network.network import Network
 from grnapp.network.ranking import Edges

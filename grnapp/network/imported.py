@@ -15,9 +15,9 @@ from grnapp.errors import InputError
 from grnapp.network.ranking import Ranking
 
 if TYPE_CHECKING:
-    from grnapp.network.edge_column import Column
-    from grnapp.network.edge_layout import RegulatorsIn
-    from grnapp.network.edge_table import EdgeSource, EdgeTable
+    from grnapp.read.edges.column import Column
+    from grnapp.read.edges.layout import RegulatorsIn
+    from grnapp.read.edges.table import EdgeSource, EdgeTable
 
 MAX_PAIRS = 1_000_000_000
 """Regulators x targets: 4 GB of scores."""
@@ -53,7 +53,7 @@ def read_ranking(
 
     A list without scores is taken in order. `regulators_in` says which way round a matrix is.
     """
-    from grnapp.network.edge_table import read_edge_table
+    from grnapp.read.edges.table import read_edge_table
 
     table = read_edge_table(source, regulators_in=regulators_in)
     merit, notes = _merit(table)

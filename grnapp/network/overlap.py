@@ -10,10 +10,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from grnapp.arrays import Bools, Ints
-from grnapp.data.gene_lists import sole_genes
+from grnapp.data.gene_matching import sole_genes
+from grnapp.data.known_edges import KnownEdges
 from grnapp.errors import InputError
 from grnapp.network.imported import ImportedRanking
-from grnapp.network.known_edges import KnownEdges
 from grnapp.network.ranking import Edges, Ranking
 
 Absent: TypeAlias = Literal["auto", "drop", "miss"]

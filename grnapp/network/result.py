@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.network.cutoff import Cutoff, Cutter
 from grnapp.network.graph import Graph
-from grnapp.network.known_edges import KnownEdges
 from grnapp.network.network import Network, among
 from grnapp.network.overlap import Overlap, find_overlap
 from grnapp.network.ranking import Edges, Ranking, as_frame

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
-from grnapp.data.overview import PrincipalComponents
 from grnapp.plots import style
+from grnapp.prepare.overview import PrincipalComponents
 from grnapp.wording import shortened
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from grnapp.data.known_edges import KnownEdges
 from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
-from grnapp.network.known_edges import KnownEdges
 from grnapp.network.ranking import Edges, Ranking
 from grnapp.runs.attachments import Attachment
 from grnapp.runs.files import DamagedRunError

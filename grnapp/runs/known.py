@@ -4,7 +4,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from grnapp.network.known_edges import KnownEdges
+from grnapp.data.known_edges import KnownEdges
 from grnapp.runs.files import DamagedRunError
 from grnapp.runs.run import Run
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from grnapp.data.known_edges import KnownEdges
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.known_edges import KnownEdges
 from grnapp.network.network import Network
 from grnapp.network.overlap import Overlap
 from grnapp.network.ranking import Ranking

@@ -16,8 +16,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
 

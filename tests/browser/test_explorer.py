@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
+from grnapp.resources.examples import EXAMPLES
 
 HOSTILE = (
     "<img src=x onerror=alert(1)>",

@@ -4,7 +4,7 @@ import igraph
 from playwright.sync_api import expect
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
+from grnapp.resources.examples import EXAMPLES
 
 
 def test_from_the_example_to_a_downloaded_graphml(server, page):

@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
+from grnapp.resources.examples import EXAMPLES
 
 
 def press(page, label):

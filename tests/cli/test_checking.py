@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import grnapp
 from grnapp.cli import app
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 from grnapp.runs import Store
 
 SIMULATION = simulate(60, 60, regulators=12, treated=30, seed=4)

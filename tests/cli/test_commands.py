@@ -10,7 +10,7 @@ import pytest
 import grnapp
 from grnapp.cli import main
 from grnapp.cli.progress import progress_bar
-from grnapp.data.examples import EXAMPLES
+from grnapp.resources.examples import EXAMPLES
 
 SMALL, RNASEQ = EXAMPLES["small"], EXAMPLES["rnaseq"]
 METHODS = """consensus nimefi genie3 e-svr e-el e-rfr svr el symbolic plsnet tigress ennet

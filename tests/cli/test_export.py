@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 import grnapp
 from grnapp.cli import app
-from grnapp.data.examples import EXAMPLES
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
 

@@ -9,13 +9,13 @@ import pytest
 from distributed import LocalCluster
 
 import grnapp
-from grnapp.data.simulator import simulate
 from grnapp.engine.blocks import plan_blocks
 from grnapp.engine.cluster import Cluster
 from grnapp.engine.progress import CancelledError, Monitor
 from grnapp.engine.shipping import Shipment
 from grnapp.errors import InputError
 from grnapp.inference import pose, run_recipe
+from grnapp.resources.simulator import simulate
 from grnapp.runs import JobQueue, Store, recipe_for
 
 RECIPE = recipe_for("consensus", {"members": "plsnet,partial-correlation", "draws": 64})

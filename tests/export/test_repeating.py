@@ -12,11 +12,11 @@ from typer.testing import CliRunner
 
 import grnapp
 from grnapp.cli import app
-from grnapp.data.examples import EXAMPLES
-from grnapp.data.gene_lists import parse_gene_list
 from grnapp.export import Origin, save
 from grnapp.export.repeating import powershell_quoted, repeat_of
 from grnapp.methods.recipe import build_recipe
+from grnapp.read.gene_lists import parse_gene_list
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store
 
 SETTINGS = {

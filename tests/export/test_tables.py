@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from grnapp.export import edges, save
 from grnapp.network.imported import read_ranking
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
 
 ENDS = ["regulator", "target"]
 

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from grnapp.data.simulator import simulate
 from grnapp.kernels.tiles import from_tiles, to_tiles
+from grnapp.resources.simulator import simulate
 
 
 @dataclass

@@ -7,7 +7,7 @@ from scipy.interpolate import BSpline
 from scipy.stats import entropy, spearmanr
 
 import grnapp
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 
 GENES = 20
 DATA = grnapp.load(simulate(GENES, 60, seed=2).expression.round(2))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import grnapp
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 
 
 @pytest.mark.parametrize("samples", [15, 90])

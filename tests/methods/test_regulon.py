@@ -5,7 +5,7 @@ from scipy.linalg import fractional_matrix_power
 from scipy.stats import zscore
 
 import grnapp
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 
 PLAIN = {"correction": "none"}
 

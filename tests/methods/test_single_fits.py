@@ -6,7 +6,7 @@ from sklearn.linear_model import ElasticNet
 from sklearn.svm import SVR
 
 import grnapp
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 
 DATA = grnapp.load(simulate(12, 50, seed=4).expression)
 VALUES = zscore(DATA.values.astype(float))

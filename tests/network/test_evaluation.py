@@ -7,12 +7,12 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from grnapp.data.simulator import simulate
 from grnapp.errors import InputError
 from grnapp.network.evaluation import areas, evaluate
-from grnapp.network.known_edges import read_known_edges
 from grnapp.network.overlap import known_mask
 from grnapp.network.ranking import Ranking
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.simulator import simulate
 
 SIMULATION = simulate(40, 60)
 GENES = tuple(SIMULATION.expression.columns)

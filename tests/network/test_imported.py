@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from grnapp.data.files import Upload
 from grnapp.errors import InputError
 from grnapp.network import imported
 from grnapp.network.imported import read_ranking
 from grnapp.network.ranking import Ranking
+from grnapp.read.cells.files import Upload
 
 FILES = {
     "ours": "regulator,target,score,rank,rank_e-svr\nB,A,0.9,1,3\nA,C,0.5,2,\nA,B,0.1,3,1",

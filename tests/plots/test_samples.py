@@ -1,7 +1,7 @@
 import numpy as np
 
-from grnapp.data.overview import PrincipalComponents
 from grnapp.plots.samples import MOST_POINTS, distribution_figure, pca_figure
+from grnapp.prepare.overview import PrincipalComponents
 
 
 def pca(count, groups):

@@ -1,6 +1,6 @@
 import grnapp
-from grnapp.data.examples import EXAMPLES
 from grnapp.plots.study import study_figure
+from grnapp.resources.examples import EXAMPLES
 
 
 def test_a_small_difference_is_not_stretched_to_fill_the_figure():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import DamagedRunError, Store, recipe_for
 from grnapp.runs.known import load_known_edges, save_known_edges
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import grnapp
-from grnapp.data.simulator import simulate
+from grnapp.resources.simulator import simulate
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from sklearn.metrics import precision_recall_curve
 
 import grnapp
-from grnapp.network.known_edges import read_known_edges
 from grnapp.network.overlap import find_overlap
 from grnapp.network.ranking import Ranking
+from grnapp.read.edges.known import read_known_edges
 from grnapp.trust.tuning import tune
 
 REGULATORS = tuple(f"r{row:02}" for row in range(30))

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import grnapp
-from grnapp.data import downloads
-from grnapp.data.examples import EXAMPLES
 from grnapp.errors import InputError
+from grnapp.resources import downloads
+from grnapp.resources.examples import EXAMPLES
 from grnapp.ui.data import lists
 
 RNASEQ = EXAMPLES["rnaseq"]

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from grnapp.data.prepared import PreparedData
-from grnapp.network.known_edges import read_known_edges
 from grnapp.network.ranking import Ranking
+from grnapp.read.edges.known import read_known_edges
 from grnapp.runs import Run, Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
 

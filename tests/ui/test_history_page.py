@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
 
 

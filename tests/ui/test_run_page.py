@@ -3,9 +3,9 @@ import pytest
 import streamlit as st
 
 import grnapp
-from grnapp.data.examples import EXAMPLES
 from grnapp.engine import memory
 from grnapp.methods.recipe import catalogue
+from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import load_known_edges
 from grnapp.ui import state

@@ -1,8 +1,8 @@
 import pytest
 
 import grnapp
-from grnapp.data.simulator import simulate
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.simulator import simulate
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
 from grnapp.runs.study import load_study

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import grnapp
-from grnapp.data.simulator import simulate
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.edges.known import read_known_edges
+from grnapp.resources.simulator import simulate
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.findings import load_findings
 from grnapp.runs.known import save_known_edges

@@ -7,7 +7,6 @@ from typing import cast
 
 import pandas as pd
 
-from grnapp.data.overview import principal_components, sample_quantiles
 from grnapp.errors import InputError
 from grnapp.export.contents import Contents, Origin
 from grnapp.export.repeating import repeat_of, setting_text
@@ -33,6 +32,7 @@ from grnapp.plots.evaluation import precision_recall_figure
 from grnapp.plots.network import left_out, network_drawing
 from grnapp.plots.samples import distribution_figure, pca_figure
 from grnapp.plots.trust import chance_figure
+from grnapp.prepare.overview import principal_components, sample_quantiles
 from grnapp.trust.findings import NOTHING_BEATS_CHANCE, Findings
 from grnapp.wording import count_of, some_of
 

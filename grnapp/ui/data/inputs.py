@@ -9,19 +9,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grnapp.arrays import Floats
-from grnapp.data import downloads, overview
 from grnapp.data.dataset import Dataset, GenesIn
-from grnapp.data.examples import Example
-from grnapp.data.files import FileSource, Upload, read_file
-from grnapp.data.gene_lists import GeneMatch, match_genes, read_gene_list
-from grnapp.data.loading import with_gene_names
-from grnapp.data.preparation import Preparation, prepare
+from grnapp.data.gene_matching import GeneMatch, match_genes
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
-from grnapp.data.reading import read_dataset
-from grnapp.data.sample_sheet import read_sample_sheet
 from grnapp.errors import InputError
-from grnapp.network.known_edges import KnownEdges, read_known_edges
 from grnapp.parallel import using_cores
+from grnapp.prepare import overview
+from grnapp.prepare.loading import with_gene_names
+from grnapp.prepare.preparation import Preparation, prepare
+from grnapp.read.cells.files import FileSource, Upload, read_file
+from grnapp.read.edges.known import read_known_edges
+from grnapp.read.expression.reading import read_dataset
+from grnapp.read.gene_lists import read_gene_list
+from grnapp.read.sample_sheet import read_sample_sheet
+from grnapp.resources import downloads
+from grnapp.resources.examples import Example
 from grnapp.wording import some_of
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from typing import Literal
 
 import streamlit as st
 
-from grnapp.data.downloads import REGULATOR_LISTS, fetch
-from grnapp.data.files import Upload
-from grnapp.data.gene_lists import parse_gene_list
-from grnapp.network.known_edges import read_known_edges
+from grnapp.read.cells.files import Upload
+from grnapp.read.edges.known import read_known_edges
+from grnapp.read.gene_lists import parse_gene_list
+from grnapp.resources.downloads import REGULATOR_LISTS, fetch
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import Loaded, NamedList
 from grnapp.ui.text import inert

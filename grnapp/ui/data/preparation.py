@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from grnapp.data.preparation import Preparation
+from grnapp.prepare.preparation import Preparation
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import Loaded
 from grnapp.ui.text import inert

@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from grnapp.data.downloads import DREAM4_NETWORKS
-from grnapp.data.examples import EXAMPLES
-from grnapp.data.files import Upload
-from grnapp.data.labels import made_unique
-from grnapp.data.reading import AmbiguousOrientationError, SheetChoiceError
+from grnapp.read.cells.files import Upload
+from grnapp.read.cells.labels import made_unique
+from grnapp.read.expression.reading import AmbiguousOrientationError, SheetChoiceError
+from grnapp.resources.downloads import DREAM4_NETWORKS
+from grnapp.resources.examples import EXAMPLES
 from grnapp.ui import state
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import TableChoice, dream4_inputs, example_inputs

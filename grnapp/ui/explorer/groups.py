@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from grnapp.data.files import Upload
-from grnapp.data.gene_lists import parse_gene_list
 from grnapp.network.comparing import measured_names
-from grnapp.network.enrichment import SMALLEST_GROUP, enrichment, read_gene_sets
+from grnapp.network.enrichment import SMALLEST_GROUP, enrichment
 from grnapp.plots.expression import MOST_COLUMNS, MOST_ROWS, heat_map
+from grnapp.read.cells.files import Upload
+from grnapp.read.gene_lists import parse_gene_list
+from grnapp.read.gene_sets import read_gene_sets
 from grnapp.ui.explorer.details import show_in_network
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table

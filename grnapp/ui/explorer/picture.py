@@ -6,12 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from grnapp.data.gene_lists import match_genes, parse_gene_list
+from grnapp.data.gene_matching import match_genes
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.genes import entry_rank, why_absent, why_unknown
 from grnapp.network.layout import Layout
 from grnapp.network.network import DRAWING_LIMIT, Network
 from grnapp.plots.network import network_drawing, viewer_script, viewer_style
+from grnapp.read.gene_lists import parse_gene_list
 from grnapp.ui.explorer.details import show_details
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from grnapp.data.files import Upload
+from grnapp.data.known_edges import KnownEdges
 from grnapp.errors import InputError
 from grnapp.network.evaluation import Evaluation, evaluate
-from grnapp.network.known_edges import KnownEdges, read_known_edges
 from grnapp.network.overlap import find_overlap
+from grnapp.read.cells.files import Upload
+from grnapp.read.edges.known import read_known_edges
 from grnapp.runs.known import save_known_edges
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert

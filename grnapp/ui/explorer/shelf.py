@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from grnapp.data.known_edges import KnownEdges
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.combining import combine
 from grnapp.network.comparing import aligned
-from grnapp.network.known_edges import KnownEdges
 from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
 from grnapp.runs import Run, Store

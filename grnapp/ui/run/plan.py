@@ -10,11 +10,11 @@ from weakref import WeakSet
 
 import streamlit as st
 
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.recipe import Recipe, catalogue
-from grnapp.network.known_edges import KnownEdges
 from grnapp.runs import EFFORTS, Effort, Run, job_queue, recipe_for
 from grnapp.runs.known import load_known_edges, save_known_edges
 from grnapp.ui import state

@@ -1,0 +1,1 @@
+"""From what the user chose to data that is ready for inference."""

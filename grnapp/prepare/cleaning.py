@@ -1,0 +1,142 @@
+"""The steps of preparation that merge or drop genes and samples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from grnapp.arrays import Bools, Floats, Ints
+from grnapp.data.dataset import Matrix, dense
+from grnapp.errors import InputError
+from grnapp.prepare.depth import FEWEST_GENES
+from grnapp.prepare.draft import Draft
+from grnapp.prepare.scale import Scale
+from grnapp.read.cells import labels
+from grnapp.wording import count_of, some_of
+
+_FEWEST_READS = 10
+_EMPTY_DEPTH = 0.02
+_EMPTY_SHARE_MISSING = 0.8
+
+
+def count_where(values: Matrix, test: Callable[[Floats], Bools], axis: int) -> Ints:
+    """How many values pass a test that zero fails: in each gene (axis 0) or sample (axis 1)."""
+    if isinstance(values, np.ndarray):
+        return np.asarray(np.count_nonzero(test(values), axis=axis))
+    passed = test(values.data)
+    if axis == 1:
+        return np.bincount(values.indices[passed], minlength=values.shape[0])
+    return np.asarray(np.diff(np.searchsorted(np.flatnonzero(passed), values.indptr)))
+
+
+def without_gaps(values: Matrix) -> Matrix:
+    """Roughly filled, for judging depth: a gap takes its gene's median, or zero if sparse."""
+    if not count_where(values, np.isnan, 0).any():
+        return values
+    if isinstance(values, np.ndarray):
+        gaps = np.isnan(values)
+        return np.where(gaps, np.nanmedian(np.where(gaps.all(axis=0), 0, values), axis=0), values)
+    filled = values.copy()
+    np.nan_to_num(filled.data, copy=False)
+    return filled
+
+
+def choose_samples(draft: Draft, chosen: Sequence[str] | None) -> None:
+    wanted = set(chosen or draft.samples)
+    if unknown := sorted(wanted.difference(draft.samples)):
+        raise InputError(
+            f"{draft.name} has no sample named {some_of(unknown)}. "
+            f"Choose among {some_of(draft.samples)}."
+        )
+    if len(wanted) < len(set(draft.samples)):
+        draft.steps.append(f"Kept the {len(wanted):,} chosen samples of {len(draft.samples):,}.")
+    draft.keep_samples(np.array([sample in wanted for sample in draft.samples]))
+    if len(set(draft.genes)) < 2:
+        raise InputError(f"{draft.name} has one gene, and a network needs at least 2.")
+
+
+def check_scale(draft: Draft, scale: Scale) -> None:
+    if scale == "counts" and count_where(draft.values, lambda values: values < 0, 0).any():
+        raise InputError(
+            f"{draft.name} has negative values, so it does not hold counts. Write NA for missing "
+            "values, or set the scale to logged."
+        )
+
+
+def merge_duplicates(draft: Draft, *, add: bool) -> None:
+    genes = draft.genes
+    starts = np.array([i for i, gene in enumerate(genes) if not i or gene != genes[i - 1]])
+    sizes = np.diff(starts, append=len(genes))
+    if len(starts) == len(genes):
+        return
+    repeated = np.flatnonzero(sizes > 1)
+    if isinstance(draft.values, np.ndarray):
+        merged = draft.values[:, starts]
+        for i in repeated:
+            group = np.sort(draft.values[:, starts[i] : starts[i] + sizes[i]], axis=1)
+            seen = (~np.isnan(group)).sum(axis=1)
+            mean = np.nansum(group, axis=1, dtype=np.float64) / np.where(seen, seen, np.nan)
+            merged[:, i] = mean * sizes[i] if add else mean
+    else:
+        from scipy.sparse import csc_array
+
+        weights = np.ones(len(genes)) if add else np.repeat(1 / sizes, sizes)
+        members = (weights, np.arange(len(genes)), np.append(starts, len(genes)))
+        merged = csc_array(draft.values @ csc_array(members), dtype=np.float32)
+    draft.steps.append(
+        f"Merged the repeats of {count_of(len(repeated), 'gene')} by "
+        f"{'adding' if add else 'averaging'} them ({some_of(genes[i] for i in starts[repeated])})."
+    )
+    draft.values, draft.gene_places = merged, draft.gene_places[starts]
+    draft.genes = [genes[i] for i in starts]
+
+
+def number_duplicates(draft: Draft) -> None:
+    unique = labels.made_unique(draft.genes)
+    draft.numbered = {new: old for new, old in zip(unique, draft.genes, strict=True) if new != old}
+    if draft.numbered:
+        draft.steps.append(f"Numbered the genes that share a name ({some_of(draft.numbered)}).")
+    draft.genes = unique
+
+
+def drop_empty_samples(draft: Draft, *, are_counts: bool) -> None:
+    gaps = count_where(draft.values, np.isnan, 1)
+    empty = gaps - gaps.min() > _EMPTY_SHARE_MISSING * (len(draft.genes) - gaps.min())
+    if are_counts and len(draft.genes) >= FEWEST_GENES:
+        totals = without_gaps(draft.values).sum(axis=1, dtype=np.float64)
+        empty |= totals < _EMPTY_DEPTH * np.median(totals[totals > 0] if totals.any() else 0)
+    if empty.any():
+        names = some_of(draft.samples[i] for i in np.flatnonzero(empty))
+        count = count_of(int(empty.sum()), "sample")
+        draft.steps.append(f"Dropped {count} with almost no reads or values ({names}).")
+        draft.keep_samples(~empty)
+
+
+def drop_incomplete_genes(draft: Draft, *, fill: bool) -> None:
+    gaps = count_where(draft.values, np.isnan, 0)
+    if fill:
+        draft.drop_genes(2 * gaps >= len(draft.samples), "mostly missing")
+    else:
+        draft.drop_genes(gaps > 0, "incomplete")
+
+
+def drop_constant_genes(draft: Draft) -> None:
+    values = draft.values
+    if isinstance(values, np.ndarray):
+        low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
+    else:
+        low, high = dense(values.nanmin(axis=0)).ravel(), dense(values.nanmax(axis=0)).ravel()
+    draft.drop_genes(low == high, "constant")
+
+
+def drop_barely_expressed(draft: Draft, *, are_counts: bool) -> None:
+    """A gene seen in a sample or two correlates perfectly with any other that is seen there."""
+    if count_where(draft.values, lambda values: values < 0, 0).sum() > draft.values.size / 10:
+        return  # In centred data, zero is an ordinary level.
+    samples = len(draft.samples)
+    fewest = max(2 if samples < 12 else 3, min(0.01 * samples, 50))
+    rare = count_where(draft.values, lambda values: np.abs(values) > 0, 0) < fewest
+    if are_counts:
+        rare |= without_gaps(draft.values).sum(axis=0, dtype=np.float64) < _FEWEST_READS
+    draft.drop_genes(rare, "barely expressed")

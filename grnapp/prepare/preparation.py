@@ -1,0 +1,189 @@
+"""From a table as read to the values that a method runs on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from grnapp.data.dataset import Dataset
+from grnapp.data.gene_matching import GeneMatch, match_genes
+from grnapp.data.prepared import PreparedData
+from grnapp.errors import InputError
+from grnapp.prepare import cleaning, transforming
+from grnapp.prepare.draft import Draft
+from grnapp.prepare.scale import find_scale
+from grnapp.read.sample_sheet import read_sample_sheet
+from grnapp.wording import count_of, some_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TRUSTED_SAMPLES = 30
+
+
+class Preparation(BaseModel):
+    """The choices of preparation. The defaults suit raw and prepared data alike."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    scale: Literal["auto", "counts", "linear", "logged"] = Field(
+        default="auto", description="What the values are; auto tells from the values themselves."
+    )
+    normalise_depth: bool = Field(
+        default=True, description="Bring the samples to the same sequencing depth, if they differ."
+    )
+    log_transform: bool = Field(
+        default=True, description="Take log2(value + 1) of counts and skewed linear values."
+    )
+    merge_duplicates: bool = Field(
+        default=True, description="Merge genes that share a name: add counts, average the rest."
+    )
+    drop_barely_expressed: bool = Field(
+        default=True, description="Drop genes that are zero in nearly every sample."
+    )
+    drop_empty_samples: bool = Field(
+        default=True, description="Drop samples with almost no reads or almost no values."
+    )
+    fill_missing: bool = Field(
+        default=True, description="Fill a gene's few gaps with its mean, instead of dropping it."
+    )
+    most_variable: int | None = Field(
+        default=None,
+        ge=2,
+        description="Keep only this many of the most variable genes; listed genes always stay.",
+    )
+    samples: tuple[str, ...] | None = Field(
+        default=None, description="Use only these samples; all of them if none are named."
+    )
+    batch_column: str | None = Field(
+        default=None, description="Centre each gene within the batches in this sample-sheet column."
+    )
+
+
+def prepare(
+    dataset: Dataset,
+    preparation: Preparation | None = None,
+    *,
+    regulators: Iterable[str] | None = None,
+    targets: Iterable[str] | None = None,
+    sample_sheet: pd.DataFrame | None = None,
+) -> PreparedData:
+    """Prepare a dataset, which is left as it is. Genes and samples keep their order."""
+    choices = preparation or Preparation()
+    draft = Draft.of(dataset)
+    lists = {
+        role: _match(draft, dataset, role, names)
+        for role, names in (("regulator", regulators), ("target", targets))
+        if names is not None
+    }
+    sheet = _joined_sheet(dataset, sample_sheet)
+
+    cleaning.choose_samples(draft, choices.samples)
+    scale = find_scale(draft.values) if choices.scale == "auto" else choices.scale
+    cleaning.check_scale(draft, scale)
+    if choices.merge_duplicates:
+        cleaning.merge_duplicates(draft, add=scale == "counts")
+    else:
+        cleaning.number_duplicates(draft)
+    if choices.drop_empty_samples:
+        cleaning.drop_empty_samples(draft, are_counts=scale == "counts")
+    cleaning.drop_incomplete_genes(draft, fill=choices.fill_missing)
+    transform = transforming.plan(
+        draft, scale, normalise=choices.normalise_depth, log=choices.log_transform
+    )
+    cleaning.drop_constant_genes(draft)
+    if choices.drop_barely_expressed:
+        cleaning.drop_barely_expressed(draft, are_counts=scale == "counts")
+    if sheet is not None:
+        sheet = sheet.iloc[draft.sample_places]
+    if choices.batch_column is not None:
+        transform = transforming.with_batches(transform, draft, sheet, choices.batch_column)
+    listed = {gene for match in lists.values() for gene in match.matched}
+    transforming.apply(transform, draft, most_variable=choices.most_variable, protected=listed)
+
+    values, genes = draft.in_file_order()
+    roles = {role: _survivors(draft, genes, role, match) for role, match in lists.items()}
+    _warn(draft, roles)
+    return PreparedData(
+        values=values,
+        genes=genes,
+        samples=tuple(draft.samples),
+        regulators=roles.get("regulator", genes),
+        targets=roles.get("target", genes),
+        source=dataset.source,
+        checksum=dataset.checksum,
+        steps=tuple(draft.steps),
+        warnings=tuple(draft.warnings),
+        dropped=draft.dropped,
+        aliases=dataset.aliases,
+        options={
+            **dataset.options,
+            **{f"{role}_list": True for role in lists},
+            **choices.model_dump(mode="json", exclude_defaults=True),
+        },
+        sample_sheet=sheet,
+    )
+
+
+def _joined_sheet(dataset: Dataset, given: pd.DataFrame | None) -> pd.DataFrame | None:
+    """The file's own annotations, with the given sheet's columns beside or instead of them."""
+    own = dataset.sample_sheet
+    if given is None:
+        return own
+    given = read_sample_sheet(given, dataset.samples)
+    return given if own is None else given.join(own.drop(columns=given.columns, errors="ignore"))
+
+
+def _match(draft: Draft, dataset: Dataset, role: str, names: Iterable[str]) -> GeneMatch:
+    names = [str(name) for name in ([names] if isinstance(names, str) else names)]
+    if not names:
+        raise InputError(f"The {role} list is empty. Add names to it, or give no list.")
+    match = match_genes(names, dataset.genes, dataset.aliases)
+    if not match.matched:
+        cause = (
+            "They match the samples instead, so the table is the wrong way round: flip it, "
+            "or use --genes-in."
+            if match_genes(names, dataset.samples).matched
+            else "The list may be for another species, or use another kind of identifier; "
+            "a file of ids and gene names can bridge the two."
+        )
+        raise InputError(
+            f"None of the {count_of(match.total, role)} ({some_of(names, 3)}) is among the genes "
+            f"of {draft.name} ({some_of(dataset.genes, 3)}). {cause}"
+        )
+    misses = f"; not found: {some_of(match.misses, 10)}" if match.misses else ""
+    sentence = f"{role.capitalize()}s: {match.summary}{misses}"
+    draft.steps.append(sentence if sentence.endswith("...") else f"{sentence}.")
+    if 2 * len(match.misses) > match.total:
+        draft.warnings.append(f"Most of the {role} list is not in the data: {match.summary}.")
+    return match
+
+
+def _survivors(
+    draft: Draft, genes: tuple[str, ...], role: str, match: GeneMatch
+) -> tuple[str, ...]:
+    listed = set(match.matched)
+    kept = tuple(gene for gene in genes if draft.listed_name(gene) in listed)
+    lost = some_of(f"{g} ({draft.dropped[g]})" for g in match.matched if g in draft.dropped)
+    if not kept:
+        raise InputError(f"No {role} is left after preparation: {lost}. List other genes.")
+    if lost:
+        draft.warnings.append(f"Some {role}s were dropped: {lost}.")
+    return kept
+
+
+def _warn(draft: Draft, roles: dict[str, tuple[str, ...]]) -> None:
+    if len(roles) == 2 and len({*roles["regulator"], *roles["target"]}) == 1:
+        raise InputError("The only regulator is also the only target. List more genes.")
+    if len(draft.samples) < _TRUSTED_SAMPLES:
+        draft.warnings.append(
+            f"{len(draft.samples)} samples are too few to trust a network: with fewer than about "
+            f"{_TRUSTED_SAMPLES}, many strong edges arise by chance."
+        )
+    if "regulator" not in roles:
+        draft.warnings.append(
+            "There is no regulator list, so any gene may regulate any other and the direction of "
+            "edges is weakly supported. A list of transcription factors improves the network."
+        )

@@ -1,0 +1,178 @@
+"""The steps of preparation that change values.
+
+They work on a block of genes at a time, so that sparse data becomes dense only once it is filtered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from grnapp.arrays import Bools, Floats, Ints
+from grnapp.data import limits
+from grnapp.data.dataset import dense
+from grnapp.errors import InputError
+from grnapp.parallel import map_chunks
+from grnapp.prepare import depth
+from grnapp.prepare.cleaning import count_where, without_gaps
+from grnapp.prepare.draft import Draft
+from grnapp.prepare.scale import Scale
+from grnapp.wording import count_of, some_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Result = TypeVar("Result")
+
+_BLOCK_VALUES = 2**19
+_UNEVEN_DEPTH = 1.5
+_GENOME_WIDE = 1000
+
+
+@dataclass(frozen=True)
+class Transform:
+    factors: Floats | None = None
+    """Each sample's depth."""
+    are_counts: bool = False
+    log: bool = False
+    batches: tuple[Ints, ...] = ()
+    """The samples of each batch."""
+
+    def __call__(self, block: Floats, genes: Sequence[str]) -> Floats:
+        gaps = np.isnan(block)
+        has_gaps = gaps.any()
+        if self.factors is not None:
+            if has_gaps:
+                levels = np.nanmean(block / self.factors[:, None], axis=0)
+                block = np.where(gaps, levels * self.factors[:, None], block)
+            if self.are_counts:
+                block = depth.at_median_depth(block, self.factors, genes)
+            else:
+                block = block / self.factors[:, None]
+        block = block.astype(np.float32)
+        if self.log:
+            block = np.log2(np.maximum(block, 0) + 1)
+        if has_gaps or self.batches:
+            block = self._centred_and_filled(block, gaps)
+        return block
+
+    def _centred_and_filled(self, block: Floats, gaps: Bools) -> Floats:
+        values = np.where(gaps, 0, block).astype(np.float64)
+        means = values.sum(axis=0) / (~gaps).sum(axis=0)
+        for samples in self.batches:
+            seen = np.maximum((~gaps[samples]).sum(axis=0), 1)
+            values[samples] += means - values[samples].sum(axis=0) / seen
+        return np.where(gaps, means, values).astype(np.float32)
+
+
+def plan(draft: Draft, scale: Scale, *, normalise: bool, log: bool) -> Transform:
+    """Decide on depth and log while all genes are still there to judge by."""
+    if scale == "logged":
+        draft.steps.append("The values need no log or normalisation, and were left as they are.")
+        return Transform()
+    are_counts = scale == "counts"
+    draft.steps.append(f"The values are {'counts' if are_counts else 'on a linear scale'}.")
+    factors = _depths(draft, are_counts) if normalise else None
+    if log:
+        negatives = count_where(draft.values, lambda values: values < 0, 0).any()
+        draft.steps.append(
+            f"Took log2(value + 1){', with negative values as 0' * bool(negatives)}."
+        )
+    return Transform(factors, are_counts, log)
+
+
+def _depths(draft: Draft, are_counts: bool) -> Floats | None:
+    values = without_gaps(draft.values)
+    if not are_counts and len(draft.genes) < _GENOME_WIDE:
+        return None
+    if not count_where(values, lambda values: values > 0, 0).any():
+        return None
+    if not depth.depth_is_measurable(values):
+        draft.warnings.append(
+            "The counts were not normalised: among so few genes, sequencing depth cannot be told "
+            "from regulation. If depth differs between samples, load the table of all genes."
+        )
+        return None
+    factors = depth.size_factors(values)
+    factors[factors <= 0] = 1  # A sample without reads has nothing to scale.
+    spread = factors.max() / factors.min()
+    if are_counts:
+        draft.steps.append(
+            f"Brought all samples to the median depth (they differed up to {spread:.1f}-fold): "
+            "high counts by scaling, low counts by matching quantiles."
+        )
+        return factors
+    # Estimated counts can be all fractions, like TPM. Unlike TPM, their totals follow depth.
+    totals = values.sum(axis=1, dtype=np.float64)
+    if min(spread, totals.max() / max(totals.min(), 1)) < _UNEVEN_DEPTH:
+        return None
+    draft.steps.append(f"Scaled the samples, whose levels differed up to {spread:.1f}-fold.")
+    return factors
+
+
+def with_batches(
+    transform: Transform, draft: Draft, sheet: pd.DataFrame | None, column: str
+) -> Transform:
+    if sheet is None or column not in sheet:
+        known = "Add a sample sheet" if sheet is None else f"Choose among {some_of(sheet, 20)}"
+        raise InputError(f'There is no sample-sheet column "{column}" to centre by. {known}.')
+    batches = np.array(sheet[column].tolist())
+    if unknown := [draft.samples[i] for i in np.flatnonzero(batches == "")]:
+        raise InputError(
+            f'The column "{column}" gives no batch for {some_of(unknown)}. '
+            "Fill it in, or leave those samples out."
+        )
+    members = tuple(np.flatnonzero(batches == batch) for batch in np.unique(batches))
+    if len(batches) - len(members) < 3:
+        raise InputError(
+            f'The column "{column}" puts nearly every sample in a batch of its own, so centring '
+            "would leave nothing. Choose another column."
+        )
+    if alone := [draft.samples[samples[0]] for samples in members if len(samples) == 1]:
+        draft.warnings.append(
+            f"Samples that are alone in their batch say nothing once centred: {some_of(alone)}."
+        )
+    draft.steps.append(f"Centred each gene within the {len(members):,} batches of {column}.")
+    return replace(transform, batches=members)
+
+
+def apply(
+    transform: Transform, draft: Draft, *, most_variable: int | None, protected: Collection[str]
+) -> None:
+    if most_variable is not None and most_variable < len(draft.genes):
+        variances = _map_blocks(lambda _, block: block.var(axis=0, dtype=float), transform, draft)
+        unwanted = np.array([draft.listed_name(gene) not in protected for gene in draft.genes])
+        unwanted[np.argsort(-np.concatenate(variances), kind="stable")[:most_variable]] = False
+        draft.drop_genes(unwanted, f"not among the {most_variable:,} most variable")
+    if len(draft.genes) * len(draft.samples) > limits.MAX_DENSE_VALUES:
+        raise InputError(
+            f"{len(draft.genes):,} genes x {len(draft.samples):,} samples is more than the limit "
+            f"of {limits.MAX_DENSE_VALUES:,} values. Keep only the most variable genes "
+            f"(most_variable), at most {limits.MAX_DENSE_VALUES // len(draft.samples):,}."
+        )
+    gaps = count_where(draft.values, np.isnan, 0)
+    if gaps.any():
+        genes = [draft.genes[i] for i in np.flatnonzero(gaps)]
+        draft.steps.append(
+            f"Filled {count_of(int(gaps.sum()), 'missing value')} in "
+            f"{count_of(len(genes), 'gene')} with the gene's mean ({some_of(genes)})."
+        )
+    values = np.empty(draft.values.shape, dtype=np.float32, order="F")
+    _map_blocks(lambda columns, block: np.copyto(values[:, columns], block), transform, draft)
+    draft.values = values
+    # Centring a gene that differs only between batches leaves nothing but rounding.
+    rounding = 1e-6 * np.abs(values[0]) if transform.batches else 0
+    draft.drop_genes(np.ptp(values, axis=0) <= rounding, "constant once prepared")
+
+
+def _map_blocks(
+    use: Callable[[slice, Floats], Result], transform: Transform, draft: Draft
+) -> list[Result]:
+    def transformed(columns: slice) -> Result:
+        block = np.asfortranarray(dense(draft.values[:, columns]))
+        return use(columns, transform(block, draft.genes[columns]))
+
+    return map_chunks(transformed, len(draft.genes), max(1, _BLOCK_VALUES // len(draft.samples)))

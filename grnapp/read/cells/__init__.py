@@ -1,0 +1,1 @@
+"""Any file as cells of text: archives, rows, numbers and headings."""

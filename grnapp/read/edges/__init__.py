@@ -1,0 +1,1 @@
+"""Lists and matrices of edges."""

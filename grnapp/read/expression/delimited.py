@@ -1,0 +1,213 @@
+"""From rows of text cells to a table of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from grnapp.arrays import Floats
+from grnapp.data import limits
+from grnapp.errors import InputError
+from grnapp.read.cells import labels
+from grnapp.read.cells.numbers import MISSING, find_number_style, is_number, is_word
+from grnapp.read.cells.rows import Row, tidy
+from grnapp.read.expression.layout import Layout, find_layout, is_comment
+from grnapp.read.expression.table import Table
+from grnapp.wording import count_of, shortened
+
+_HEAD_ROWS, _HEAD_CELLS, _FEWEST_HEAD_ROWS = 300, 12_000, 8
+
+
+def parse_table(
+    rows: Iterable[Row], name: str, layout: Layout | None = None, *, line_count: int = 0
+) -> Table:
+    """With `line_count`, a table that is too large is refused before it is read."""
+    rows = iter(rows)
+    head = _head(rows)
+    layout = layout or find_layout(head, name)
+    limits.check_dense_size(name, line_count * layout.width)
+    first_rows = head[layout.first_data_row :]
+    body = _Body(name, layout, first_rows)
+    with np.errstate(over="ignore"):  # Too large for float32 becomes infinite, and is refused.
+        for row in chain(first_rows, rows):
+            body.add(row)
+    return body.finish()
+
+
+def _head(rows: Iterator[Row]) -> list[Row]:
+    head, count, cells = [], 0, 0
+    for row in rows:
+        head.append(row)
+        if not is_comment(row.cells) and (len(head) > _HEAD_ROWS or any(map(is_number, row.cells))):
+            count, cells = count + 1, cells + len(row.cells)
+        if count >= _HEAD_ROWS or (cells > _HEAD_CELLS and count >= _FEWEST_HEAD_ROWS):
+            break
+    return head
+
+
+def _floats(cells: list[str]) -> Floats:
+    return np.fromiter(map(float, cells), np.float64, len(cells)).astype(np.float32)
+
+
+class _Body:
+    """Takes in a table's rows one by one, so that the text is never all in memory."""
+
+    def __init__(self, name: str, layout: Layout, first_rows: list[Row]) -> None:
+        self.name, self.layout = name, layout
+        self.header = layout.header or [""] * layout.width
+        self.numeric = sorted(set(range(layout.width)) - set(layout.text_columns))
+        self.style = find_number_style(
+            (row.cells[i] for row in first_rows for i in self.numeric if i < len(row.cells)), name
+        )
+        self.values: list[Floats] = []
+        self.text: dict[int, list[str]] = {column: [] for column in layout.text_columns}
+        self.annotations = list(layout.annotation_rows)
+        self.skipped = layout.skipped_lines
+        self.first_word: dict[int, tuple[int, str]] = {}
+        self.lone_name: Row | None = None
+
+    def add(self, row: Row) -> None:
+        cells, width = row.cells, self.layout.width
+        if is_comment(cells):
+            self.skipped += 1
+            return
+        self.lone_name = None
+        if len(cells) != width:
+            if len(cells) < width and not any(map(is_number, cells[1:] or cells)):
+                self.skipped += 1
+                if self._starts_like_a_name(cells[0]):
+                    self.lone_name = row
+                return
+            if len(cells) <= self.numeric[-1] or any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"{self.name}, line {row.line}: {count_of(len(cells), 'cell')} where other "
+                    f"lines have {width:,}. The file may be cut short, or a name may contain the "
+                    "separator. Correct that line, writing NA for missing values."
+                )
+            cells = [*cells, *[""] * width][:width]
+        numbers = cells.copy()
+        for column in reversed(self.layout.text_columns):
+            del numbers[column]
+        values = self._plain(numbers)
+        if values is None:
+            values = self._careful(Row(row.line, cells), numbers)
+        if values is not None:
+            self.values.append(values)
+            for column, names in self.text.items():
+                names.append(tidy(cells[column]))
+            self._check_size()
+
+    def _plain(self, numbers: list[str]) -> Floats | None:
+        if self.style.decimal == ",":
+            if "." in (joined := "\0".join(numbers)):
+                return None
+            numbers = joined.replace(",", ".").split("\0")
+        try:
+            return _floats(numbers)
+        except ValueError:
+            numbers = ["nan" if cell.lower() in MISSING else cell for cell in numbers]
+        try:
+            values = _floats(numbers)
+        except ValueError:
+            return None
+        return None if np.isnan(values).all() else values
+
+    def _starts_like_a_name(self, cell: str) -> bool:
+        names = self.text.get(0, [])
+        return bool(cell) and " " not in cell and any(n.startswith(cell[:3]) for n in names[-50:])
+
+    def _careful(self, row: Row, numbers: list[str]) -> Floats | None:
+        """The values of a row with gaps or words; None if it is no row of values at all."""
+        parsed = [self.style.parse(cell) for cell in numbers]
+        words = [i for i, value in enumerate(parsed) if value is None]
+        if not any(map(is_number, numbers)):
+            cells = [tidy(cell) for cell in row.cells]
+            is_remark = 2 * len(words) <= len(numbers) and (not self.text or " " in cells[0])
+            if cells == self.header or (is_remark and sum(map(bool, cells)) <= 2):
+                self.skipped += 1
+                return None
+            if 2 * len(words) > len(numbers) > 1 and not self.values:
+                self.annotations.append(cells)
+                return None
+            if not self.text and len(words) == len(numbers) and cells[0] == self.header[0]:
+                self.skipped += 1
+                return None
+        for i in words:
+            self.first_word.setdefault(i, (row.line, numbers[i]))
+        return np.array(parsed, dtype=np.float32)
+
+    def _check_size(self) -> None:
+        rows, columns = len(self.values), len(self.numeric)
+        limits.check_dense_size(self.name, rows * columns)
+        if max(rows, columns) > limits.MAX_SAMPLES:
+            raise InputError(
+                f"{self.name} has more than {limits.MAX_SAMPLES:,} rows or columns; the limits are "
+                f"{limits.MAX_GENES:,} genes and {limits.MAX_SAMPLES:,} samples. Filter it first."
+            )
+
+    def finish(self) -> Table:
+        if not self.values:
+            raise InputError(f"{self.name} has a header but no values. It may be cut short.")
+        if self.lone_name:
+            raise InputError(
+                f"{self.name} ends on line {self.lone_name.line} with a name and no values. "
+                "It seems to be cut short: download or save it again, or remove that line."
+            )
+        values = self._without_text_columns(np.stack(self.values))
+        self.values.clear()
+        notes = []
+        if self.skipped:
+            notes.append(f"Skipped {count_of(self.skipped, 'line')} of comments or titles.")
+        if self.style.decimal == ",":
+            notes.append("Read commas in numbers as decimal marks.")
+        headings = labels.made_unique(self.header)
+        row_labels = {headings[i]: names for i, names in self.text.items() if any(names)}
+        if not row_labels and any(
+            labels.is_heading(self.header[i], labels.GENE_HEADING) for i in self.text
+        ):
+            raise InputError(f"{self.name}: the column of gene names is empty. Fill it in.")
+        if row_labels and not self.header[first := headings.index(next(iter(row_labels)))]:
+            row_labels = {"": row_labels.pop(headings[first])} | row_labels
+        annotation_names = labels.made_unique(
+            [
+                next((cell for cell in cells[: self.numeric[0]] if cell), "annotation")
+                for cells in self.annotations
+            ]
+        )
+        return Table(
+            self.name,
+            values,
+            self.layout.header and [self.header[i] for i in self.numeric],
+            row_labels,
+            {
+                key: [cells[i] for i in self.numeric]
+                for key, cells in zip(annotation_names, self.annotations, strict=True)
+            },
+            notes=notes,
+        )
+
+    def _without_text_columns(self, values: Floats) -> Floats:
+        """Words may stand in a column with no number, or one that is no sample, such as Chr."""
+        wordy = [i for i in self.first_word if np.isnan(values[:, i]).all()]
+        stray = [
+            (line, self.numeric[i], word)
+            for i, (line, word) in self.first_word.items()
+            if i not in wordy
+            and not labels.is_heading(self.header[self.numeric[i]], labels.GENE_ANNOTATION)
+        ]
+        if stray:
+            line, column, word = min(stray)
+            heading = f" ({shortened(self.header[column])})" if self.header[column] else ""
+            fault = (
+                "is not a number" if is_word(word) else "uses another decimal mark than the rest"
+            )
+            raise InputError(
+                f'{self.name}, line {line}, column {column + 1}{heading}: "{shortened(word)}" '
+                f"{fault}. Correct it, or write NA if the value is missing."
+            )
+        if not wordy or len(wordy) == len(self.numeric):
+            return values
+        self.numeric = np.delete(self.numeric, wordy).tolist()
+        return np.delete(values, wordy, axis=1)

@@ -1,0 +1,179 @@
+"""The one reader of expression data, for the app, the command and the function."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from grnapp.data.dataset import Dataset, GenesIn
+from grnapp.errors import InputError
+from grnapp.read.cells.files import FileSource, Upload, is_hidden, is_workbook, read_file, unpack
+from grnapp.read.cells.rows import read_sheets, text_rows
+from grnapp.read.expression import frames, joining, single_cell
+from grnapp.read.expression.delimited import parse_table
+from grnapp.read.expression.geo import read_geo_or_gct
+from grnapp.read.expression.layout import holds_table
+from grnapp.read.expression.orientation import AmbiguousOrientationError, find_orientation
+from grnapp.read.expression.table import Table
+from grnapp.wording import some_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from anndata import AnnData
+
+__all__ = ["AmbiguousOrientationError", "SheetChoiceError", "Source", "Upload", "read_dataset"]
+
+Source: TypeAlias = "FileSource | Sequence[FileSource] | pd.DataFrame | AnnData"
+
+
+class SheetChoiceError(InputError):
+    """A workbook has several tables. Read again with `sheet`."""
+
+    def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.sheets = tuple(sheets)
+
+
+def read_dataset(
+    source: Source,
+    *,
+    genes_in: GenesIn | None = None,
+    sheet: str | None = None,
+    regulators: Iterable[str] | None = None,
+) -> Dataset:
+    """Read a file, a folder, several files that belong together, a DataFrame or an AnnData.
+
+    `regulators` only help to tell whether genes are in rows or in columns.
+    """
+    if genes_in not in (None, "rows", "columns"):
+        raise InputError(f'--genes-in must be "rows" or "columns", not "{genes_in}".')
+    read, name, checksum = _read(source, sheet)
+    if isinstance(read, Table):
+        genes_in, why = (
+            (genes_in, "as chosen") if genes_in else find_orientation(read, list(regulators or ()))
+        )
+        read.notes.insert(0, f"Genes are in {genes_in}, {why}.")
+        dataset = read.to_dataset(genes_in)
+    else:
+        dataset = read if genes_in in (None, read.genes_in) else read.flipped()
+    choices = {"genes_in": genes_in, "sheet": sheet}
+    return replace(
+        dataset,
+        source=name,
+        checksum=checksum or _content_checksum(dataset),
+        options={key: value for key, value in choices.items() if value is not None},
+        _unflipped=None,
+    )
+
+
+def _read(source: Source, sheet: str | None) -> tuple[Table | Dataset, str, str]:
+    """The content, its name and, for files, their checksum."""
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        if path.is_dir():
+            return _read_files(_folder_files(path), sheet, path.resolve().name)
+        if checksum := _hdf5_checksum(path):
+            return single_cell.read_hdf5(path), path.name, checksum
+        return _read_files([path], sheet)
+    if isinstance(source, Upload):
+        return _read_files([source], sheet)
+    if isinstance(source, Sequence):
+        if source and all(isinstance(item, str | os.PathLike | Upload) for item in source):
+            return _read(source[0], sheet) if len(source) == 1 else _read_files(source, sheet)
+    elif hasattr(source, "var_names"):
+        name = "AnnData"
+        return single_cell.from_annotated(source.X, source.obs, source.var, name), name, ""
+    elif hasattr(source, "iloc") and source.ndim == 2:
+        return joining.widened(frames.frame_table(source, "DataFrame")), "DataFrame", ""
+    raise InputError(
+        "Give expression data as one or more files, a pandas DataFrame or an AnnData; "
+        f"this {type(source).__name__} is none of them."
+    )
+
+
+def _folder_files(folder: Path) -> list[Path]:
+    paths = [path for path in folder.iterdir() if path.is_file() and not is_hidden(path.name)]
+    if not paths:
+        raise InputError(f"The folder {folder} has no files. Choose the one that holds the data.")
+    if any(single_cell.tenx_part(path.name) == "matrix.mtx" for path in paths):
+        return [path for path in paths if single_cell.tenx_part(path.name)]
+    return paths
+
+
+def _hdf5_checksum(path: Path) -> str | None:
+    """None unless this is an HDF5 file, which is read in place and may be of any size."""
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return None
+    with path.open("rb") as stream:
+        if stream.read(8) != single_cell.HDF5_SIGNATURE:
+            return None
+        stream.seek(0)
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _read_files(
+    sources: Iterable[FileSource], sheet: str | None, name: str = ""
+) -> tuple[Table | Dataset, str, str]:
+    packed = sorted(map(read_file, sources), key=lambda file: file.name)
+    digests = [hashlib.sha256(file.content).hexdigest() for file in packed]
+    checksum = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
+    name = name or packed[0].name + (f" and {len(packed) - 1} more" if packed[1:] else "")
+    files = sorted(unpack(packed), key=lambda file: file.name)
+    files = [file for file in files if not file.name.lower().startswith("readme")] or files
+    if any(file.content.startswith(b"%%MatrixMarket") for file in files):
+        return single_cell.read_tenx(files, name), name, checksum
+    if files[0].content.startswith(single_cell.HDF5_SIGNATURE) and len(files) == 1:
+        return single_cell.read_hdf5(files[0]), name, checksum
+    tables = [_read_table(file, sheet) for file in files]
+    if len(tables) == 1 and not joining.is_one_sample(tables[0]):
+        return joining.widened(tables[0]), name, checksum
+    samples = joining.sample_names([file.name for file in files])
+    return joining.join_samples(dict(zip(samples, tables, strict=True)), name), name, checksum
+
+
+def _read_table(file: Upload, sheet: str | None) -> Table:
+    if is_workbook(file.content):
+        return _read_workbook(file, sheet)
+    if file.content.startswith(b"PAR1"):
+        return frames.read_parquet(file)
+    lines = file.content.count(b"\n")
+    return read_geo_or_gct(file) or parse_table(text_rows(file), file.name, line_count=lines)
+
+
+def _read_workbook(file: Upload, sheet: str | None) -> Table:
+    sheets = read_sheets(file)
+    if sheet is None:
+        # A cover page or a list of notes beside the only table needs no question.
+        choices = [name for name, rows in sheets.items() if holds_table(rows)] or list(sheets)
+        if len(choices) > 1:
+            raise SheetChoiceError(
+                f"{file.name} has several sheets: {some_of(choices, 30)}. "
+                "Say which holds the expression values with --sheet.",
+                choices,
+            )
+        sheet = choices[0]
+    elif sheet not in sheets:
+        raise SheetChoiceError(
+            f'{file.name} has no sheet "{sheet}" with content. '
+            f"Give --sheet one of: {some_of(sheets, 30)}.",
+            list(sheets),
+        )
+    table = parse_table(sheets[sheet], f"{file.name}, sheet {sheet}")
+    if len(sheets) > 1:
+        table.notes.insert(0, f"Read the sheet {sheet}.")
+    return table
+
+
+def _content_checksum(dataset: Dataset) -> str:
+    digest = hashlib.sha256("\n".join((*dataset.genes, *dataset.samples)).encode())
+    values = dataset.values
+    parts = [values] if isinstance(values, np.ndarray) else [values.data, values.indices]
+    for part in parts:
+        digest.update(np.ascontiguousarray(part).data)
+    return digest.hexdigest()

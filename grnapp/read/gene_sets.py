@@ -1,0 +1,28 @@
+"""Gene sets from GMT files."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from grnapp.errors import InputError
+from grnapp.read.cells.files import FileSource, read_single_file
+from grnapp.read.cells.rows import text_lines, tidy
+
+if TYPE_CHECKING:
+    pass
+
+
+def read_gene_sets(source: FileSource) -> dict[str, list[str]]:
+    """A GMT file: on each line a set's name, a description and its genes, apart by tabs."""
+    file = read_single_file(source)
+    sets: dict[str, list[str]] = {}
+    for line in text_lines(file):
+        name, *rest = map(tidy, line.split("\t"))
+        if genes := [gene for gene in rest[1:] if gene]:
+            sets.setdefault(name, []).extend(genes)
+    if not sets:
+        raise InputError(
+            f"{file.name} is not a GMT file. Each line needs a set's name, a description and its "
+            "genes, with tabs between them."
+        )
+    return sets

@@ -1,0 +1,1 @@
+"""Named data: examples, downloads and the simulator."""

@@ -1,0 +1,20 @@
+import gzip
+
+from grnapp.read.cells.files import Upload
+from grnapp.read.cells.text_table import read_text_table
+
+
+def test_cells_stay_text_and_keep_their_line_numbers():
+    text = "Known edges\n# a remark\nfrom;to;weight;\n\nNA; 001 ;0,5;\nnan;é\nSee the paper\n"
+    table = read_text_table(Upload("edges.csv.gz", gzip.compress(text.encode("utf-16"))))
+    assert table.index.tolist() == [3, 5, 6]
+    assert table.to_numpy().tolist() == [
+        ["from", "to", "weight"],
+        ["NA", "001", "0,5"],
+        ["nan", "é", ""],
+    ]
+
+
+def test_a_header_written_as_a_comment_stays():
+    table = read_text_table(Upload("names.tsv", b"#ID\tName\nG1\tyneL\n"))
+    assert table.to_numpy().tolist() == [["ID", "Name"], ["G1", "yneL"]]
