@@ -11,12 +11,11 @@ import typer
 from benchmarks.sets import BenchmarkSet, find_sets
 from benchmarks.tables import print_table, share
 from grnapp.data.prepared import PreparedData
-from grnapp.engine.ensembles import ensemble_sizes
 from grnapp.engine.solving import cost_of
 from grnapp.engine.threads import Threads
-from grnapp.inference import pose, run_recipe
-from grnapp.methods.recipe import Recipe, build_recipe, catalogue
-from grnapp.network.evaluation import evaluate
+from grnapp.evaluation.evaluation import evaluate
+from grnapp.inference.running import pose, run_recipe
+from grnapp.methods.recipe import Recipe, build_recipe, catalogue, ensemble_sizes
 
 Result = dict[str, Any]
 

@@ -15,16 +15,16 @@ from grnapp.arrays import Floats
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.threads import Threads
+from grnapp.inference.rerunning import Inference
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.overlap import find_overlap, known_mask
-from grnapp.network.ranking import Ranking
 from grnapp.prepare.loading import load
+from grnapp.ranking.overlap import find_overlap, known_mask
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.trust.chance import chance_level
 from grnapp.trust.conditions import compare
-from grnapp.trust.rerunning import Inference
 from grnapp.trust.stability import resample
 from grnapp.trust.tuning import tune
 

@@ -12,9 +12,9 @@ from math import log10
 from pathlib import Path
 from statistics import fmean
 
-from grnapp.network.evaluation import areas, evaluate
-from grnapp.network.imported import read_ranking
+from grnapp.evaluation.evaluation import areas, evaluate
 from grnapp.network.significance import overall_score, read_densities
+from grnapp.ranking.imported import read_ranking
 from grnapp.read.edges.known import read_known_edges
 
 

@@ -13,9 +13,9 @@ from scipy.stats import mannwhitneyu, spearmanr, wilcoxon
 from benchmarks.sets import BenchmarkSet, find_sets
 from benchmarks.tables import print_table, share
 from grnapp import combine, infer
-from grnapp.network.evaluation import Evaluation, evaluate
-from grnapp.network.imported import read_ranking
-from grnapp.network.ranking import Ranking
+from grnapp.evaluation.evaluation import Evaluation, evaluate
+from grnapp.ranking.imported import read_ranking
+from grnapp.ranking.ranking import Ranking
 
 Sets = Sequence[BenchmarkSet]
 _data, _known = cache(BenchmarkSet.data), cache(BenchmarkSet.known)

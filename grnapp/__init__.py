@@ -7,13 +7,13 @@ from grnapp.errors import InputError
 
 if TYPE_CHECKING:
     from grnapp.api import check, infer
+    from grnapp.evaluation.evaluation import evaluate
     from grnapp.export import save
-    from grnapp.network.combining import combine
-    from grnapp.network.evaluation import evaluate
-    from grnapp.network.ranking import Ranking
     from grnapp.prepare.loading import load
     from grnapp.prepare.preparation import Preparation
-    from grnapp.studies import study
+    from grnapp.ranking.combining import combine
+    from grnapp.ranking.ranking import Ranking
+    from grnapp.trust.studies import study
 
 __all__ = [
     "InputError",
@@ -31,14 +31,14 @@ __all__ = [
 # Imported on first use, so that `grnapp --help` does not wait for NumPy and Numba.
 _HOMES = {
     "Preparation": "prepare.preparation",
-    "Ranking": "network.ranking",
+    "Ranking": "ranking.ranking",
     "check": "api",
-    "combine": "network.combining",
-    "evaluate": "network.evaluation",
+    "combine": "ranking.combining",
+    "evaluate": "evaluation.evaluation",
     "infer": "api",
     "load": "prepare.loading",
     "save": "export",
-    "study": "studies",
+    "study": "trust.studies",
 }
 
 

@@ -10,13 +10,13 @@ from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor, Progress
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
-from grnapp.inference import run_recipe
+from grnapp.inference.running import run_recipe
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.estimator import Estimator, subsampled
 from grnapp.methods.recipe import Recipe, build_recipe
-from grnapp.network.ranking import Ranking
 from grnapp.parallel import using_cores
 from grnapp.prepare.loading import GeneList, load
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.expression.reading import Source
 
 if TYPE_CHECKING:
@@ -86,9 +86,9 @@ def check(
         `draws`, `known_cuts`, `tune` and `compare`. Its `to_pandas` adds what they found.
     """
     from grnapp.data.known_edges import KnownEdges
+    from grnapp.inference.rerunning import Inference
     from grnapp.read.edges.known import read_known_edges
     from grnapp.trust.checks import Checks
-    from grnapp.trust.rerunning import Inference
 
     recipe, executor = _recipe(method, settings), Threads(workers)
     known = known if known is None or isinstance(known, KnownEdges) else read_known_edges(known)

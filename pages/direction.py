@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from grnapp.evaluation.directionality import directionality
 from grnapp.network.comparing import margins
-from grnapp.network.directionality import directionality
 from grnapp.plots.comparing import MOST_POINTS, directionality_figure, margin_figure
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.header import choose_compared, open_page

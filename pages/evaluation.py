@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from grnapp.network.evaluation import DREAM_TOP, Evaluation
+from grnapp.evaluation.evaluation import DREAM_TOP, Evaluation
 from grnapp.network.network import Recovered
 from grnapp.plots import evaluation as plots
 from grnapp.ui.explorer.figures import show_figure

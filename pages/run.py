@@ -3,7 +3,7 @@
 import streamlit as st
 
 from grnapp.engine.memory import require_memory
-from grnapp.inference import sizes_of
+from grnapp.inference.running import sizes_of
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.recipe import Recipe, catalogue
 from grnapp.runs import Run

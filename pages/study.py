@@ -9,7 +9,7 @@ from grnapp.methods.describing import describe_recipe
 from grnapp.plots.study import study_figure
 from grnapp.runs import Run
 from grnapp.runs.study import load_study, run_study
-from grnapp.studies import MEASURES, listed_values, plan_study, suggested_values, summarise
+from grnapp.trust.studies import MEASURES, listed_values, plan_study, suggested_values, summarise
 from grnapp.ui import state
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import errors_shown, inert

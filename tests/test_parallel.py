@@ -6,10 +6,10 @@ import pytest
 from scipy.stats import rankdata
 
 import grnapp
-from grnapp import chunks
+from grnapp import parallel
 from grnapp.kernels.whitening import whiten
-from grnapp.network.combining import mean_ranks
 from grnapp.parallel import map_chunks, using_cores
+from grnapp.ranking.combining import mean_ranks
 from grnapp.resources.simulator import simulate
 
 
@@ -38,7 +38,7 @@ def test_a_failure_on_another_thread_is_raised():
 
 def test_a_failure_stops_the_other_threads(monkeypatch):
     failed, done, caller = threading.Event(), [], threading.current_thread()
-    monkeypatch.setattr(chunks, "wait", lambda helpers: (failed.set(), wait(helpers)))
+    monkeypatch.setattr(parallel, "wait", lambda helpers: (failed.set(), wait(helpers)))
 
     def work(chunk):
         if threading.current_thread() is caller:
@@ -83,7 +83,7 @@ def test_whitening_over_several_panels_matches_the_inverse(genes, samples):
 def test_the_default_gives_one_result_however_many_cores_share_its_chunks(monkeypatch):
     data, options = grnapp.load(simulate(600, 20).expression), {"settings": {"rounds": 20}}
     whole = grnapp.infer(data, **options).scores
-    monkeypatch.setattr(chunks, "_CACHED_VALUES", 1000)
+    monkeypatch.setattr(parallel, "_CACHED_VALUES", 1000)
     one, three = (grnapp.infer(data, workers=workers, **options).scores for workers in (1, 3))
     np.testing.assert_array_equal(one, three)
     np.testing.assert_allclose(one, whole, atol=0.01)

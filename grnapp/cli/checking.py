@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from grnapp.methods.recipe import Recipe
     from grnapp.network.cutoff import Cutoff
     from grnapp.network.network import Network
-    from grnapp.network.ranking import Ranking
     from grnapp.network.result import Result
+    from grnapp.ranking.ranking import Ranking
     from grnapp.runs import Run
     from grnapp.trust.checks import Checks
     from grnapp.trust.findings import Findings
@@ -109,10 +109,10 @@ class Request:
         self, data: PreparedData, recipe: Recipe, seed: int, ranking: Ranking, run: Run | None
     ) -> Checks:
         """With a run, the known edges and whatever is found are saved in it."""
+        from grnapp.inference.rerunning import Inference
         from grnapp.runs.findings import checks_of
         from grnapp.runs.known import save_known_edges
         from grnapp.trust.checks import Checks
-        from grnapp.trust.rerunning import Inference
 
         if run is None:
             inference = Inference(data, recipe, seed)
@@ -188,8 +188,8 @@ class Request:
         return f"This cut-off was chosen for {aim} on the known edges." if rule else ""
 
     def _chosen(self, result: Result, findings: Findings) -> Cutoff | None:
+        from grnapp.evaluation.known_cuts import KnownCuts
         from grnapp.network.cutoff import Cutoff
-        from grnapp.trust.known_cuts import KnownCuts
 
         rule, value = self._rule()
         if not rule:
@@ -238,8 +238,8 @@ class Request:
 def _require_overlap(data: PreparedData, known: KnownEdges) -> None:
     import numpy as np
 
-    from grnapp.network.overlap import find_overlap
-    from grnapp.network.ranking import Ranking
+    from grnapp.ranking.overlap import find_overlap
+    from grnapp.ranking.ranking import Ranking
 
     unscored = Ranking(np.empty((0, 0), np.float32), data.regulators, data.targets)
     find_overlap(unscored, known, aliases=data.aliases)

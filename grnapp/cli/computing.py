@@ -13,13 +13,12 @@ from grnapp.cli.progress import progress_bar
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.executors import open_executor
 from grnapp.engine.solving import Executor
-from grnapp.inference import run_recipe
+from grnapp.inference.running import run_recipe, versions
 from grnapp.methods.recipe import Recipe
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 from grnapp.runs import BusyRunError, DamagedRunError, Run, Store
 from grnapp.runs.computing import compute, explained
 from grnapp.runs.locks import claim
-from grnapp.runs.records import versions
 
 _AWAITED = "awaited"
 """An empty file that marks a run whose command has yet to write its output."""

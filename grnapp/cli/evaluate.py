@@ -24,7 +24,7 @@ def evaluate(
 ) -> None:
     """Score a ranking against known edges, as DREAM5 does."""
     from grnapp.errors import InputError
-    from grnapp.network import evaluation
+    from grnapp.evaluation import evaluation
     from grnapp.network.significance import read_densities
 
     if density and len(density) > 2:

@@ -35,13 +35,13 @@ def study(
     prepare: options.Prepare = None,
 ) -> None:
     """Show how accuracy, or agreement between seeds, depends on parameters."""
-    from grnapp import studies
     from grnapp.cli.computing import ending_plainly
     from grnapp.cli.progress import progress_bar
     from grnapp.engine.threads import Threads
     from grnapp.export import check_output
     from grnapp.export.study import write_study
     from grnapp.prepare.loading import load
+    from grnapp.trust import studies
 
     if out:
         if out.suffix not in (".csv", ".html"):

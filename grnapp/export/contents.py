@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from grnapp.methods.recipe import Recipe
-    from grnapp.network.layout import Layout
+    from grnapp.network.layout.arranging import Layout
     from grnapp.network.network import Network
-    from grnapp.network.ranking import Ranking
+    from grnapp.ranking.ranking import Ranking
     from grnapp.runs import Run, SavedRecipe
     from grnapp.trust.findings import Findings
 
@@ -48,7 +48,8 @@ class Origin:
 
     @classmethod
     def of_recipe(cls, recipe: Recipe, seed: int) -> Origin:
-        from grnapp.runs.records import SavedRecipe, versions
+        from grnapp.inference.running import versions
+        from grnapp.methods.saved_recipe import SavedRecipe
 
         return cls(SavedRecipe.of(recipe), seed, versions())
 

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from grnapp.export.cells import cells, joined, kind_of, write_cells
 from grnapp.export.contents import Contents
 from grnapp.export.tables import interactions
-from grnapp.network.layout import node_radii
+from grnapp.network.layout.arranging import node_radii
 from grnapp.network.result import places
 from grnapp.plots.style import GREY, colour
 

@@ -18,8 +18,8 @@ from grnapp.errors import InputError
 from grnapp.export.contents import Contents, Origin
 from grnapp.export.formats import Output, output_for
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
+from grnapp.ranking.ranking import Ranking
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 

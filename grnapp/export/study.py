@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from grnapp.export.saving import replacing
 from grnapp.plots.study import study_figure
 from grnapp.plots.style import CONFIG
-from grnapp.studies import MEASURES
+from grnapp.trust.studies import MEASURES
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,8 +2,8 @@
 
 import difflib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, cast, get_args
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 from grnapp.errors import InputError
 from grnapp.methods.base import Group, Method, Parameters
@@ -99,3 +99,38 @@ def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> N
             close = difflib.get_close_matches(name.lower(), known, n=1)
             hint = f" Did you mean '{close[0]}'?" if close else ""
             raise InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(known)}.")
+
+
+def ensemble_sizes(member: Member) -> dict[str, int]:
+    """Those declared with `ensemble_field`. A method with none does its work in one piece."""
+    return {
+        key: getattr(member.parameters, key)
+        for key, field in type(member.parameters).model_fields.items()
+        if isinstance(field.json_schema_extra, dict) and field.json_schema_extra.get("ensemble")
+    }
+
+
+def resized(member: Member, sizes: Mapping[str, int]) -> Member:
+    return Member(member.method, member.parameters.model_copy(update=sizes))
+
+
+Effort: TypeAlias = Literal["quick", "standard", "thorough"]
+
+EFFORTS: Mapping[Effort, float] = {"quick": 0.25, "standard": 1, "thorough": 4}
+"""The size of each ensemble, as a multiple of its default."""
+
+
+def recipe_for(
+    method: str, settings: Mapping[str, object] | None = None, effort: Effort = "standard"
+) -> Recipe:
+    """`build_recipe` at an effort. A size that `settings` gives is left as it is."""
+    recipe, given = build_recipe(method, settings), set(settings or ())
+    members = []
+    for member in recipe.members:
+        sizes = {
+            key: max(1, round(size * EFFORTS[effort]))
+            for key, size in ensemble_sizes(member).items()
+            if given.isdisjoint({key, f"{member.name}.{key}"})
+        }
+        members.append(resized(member, sizes))
+    return replace(recipe, members=tuple(members))

@@ -1,1 +1,1 @@
-"""Rankings of edges, and what is computed from them."""
+"""A ranking at a cut-off: its graph, modules, signs and layout."""

@@ -12,10 +12,10 @@ from grnapp.arrays import Floats
 from grnapp.data.gene_matching import sole_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.network.imported import ImportedRanking
 from grnapp.network.network import Network
-from grnapp.network.ranking import Edges, Ranking
 from grnapp.network.result import Result, places
+from grnapp.ranking.imported import ImportedRanking
+from grnapp.ranking.ranking import Edges, Ranking
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ import numpy as np
 
 from grnapp.arrays import Ints
 from grnapp.errors import InputError
-from grnapp.network.ranking import Edges, Ranking
+from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.wording import count_of
 
 Kind: TypeAlias = Literal["edges", "score", "density", "per-target"]

@@ -9,8 +9,8 @@ import numpy as np
 
 from grnapp.errors import InputError
 from grnapp.network.comparing import measured_names
-from grnapp.network.imported import ImportedRanking
 from grnapp.network.network import Network
+from grnapp.ranking.imported import ImportedRanking
 
 if TYPE_CHECKING:
     import pandas as pd

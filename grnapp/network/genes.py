@@ -7,8 +7,8 @@ import numpy as np
 from grnapp.data.gene_matching import loose_name, match_genes
 from grnapp.errors import InputError
 from grnapp.network.network import Network
-from grnapp.network.ranking import Edges
 from grnapp.network.result import Result
+from grnapp.ranking.ranking import Edges
 from grnapp.wording import shortened, some_of
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from grnapp.arrays import Floats, Ints
 from grnapp.network.cutoff import Cutoff, Kind
-from grnapp.network.ranking import Edges
 from grnapp.network.result import Result
+from grnapp.ranking.ranking import Edges
 
 MOST_EDGES = 100_000
 """Where the steps end. A typed cut-off may go further."""

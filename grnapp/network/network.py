@@ -12,12 +12,12 @@ import numpy as np
 from grnapp.arrays import Bools, Ints
 from grnapp.network.cutoff import Cutoff, Ties
 from grnapp.network.graph import Graph
-from grnapp.network.ranking import Edges
+from grnapp.ranking.ranking import Edges
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from grnapp.network.layout import Layout
+    from grnapp.network.layout.arranging import Layout
     from grnapp.network.result import Result
 
 DRAWING_LIMIT = 2000
@@ -117,7 +117,7 @@ class Network:
 
     def layout(self, earlier: Layout | None = None) -> Layout:
         """Places for the genes of the drawn edges. Those of an `earlier` layout do not move."""
-        from grnapp.network.layout import arrange
+        from grnapp.network.layout.arranging import arrange
 
         return arrange(self.graph[:DRAWING_LIMIT], self.modules, earlier)
 

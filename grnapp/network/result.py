@@ -16,9 +16,9 @@ from grnapp.errors import InputError
 from grnapp.network.cutoff import Cutoff, Cutter
 from grnapp.network.graph import Graph
 from grnapp.network.network import Network, among
-from grnapp.network.overlap import Overlap, find_overlap
-from grnapp.network.ranking import Edges, Ranking, as_frame
 from grnapp.network.signs import SIGNS, correlations, signs_of
+from grnapp.ranking.overlap import Overlap, find_overlap
+from grnapp.ranking.ranking import Edges, Ranking, as_frame
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,4 +1,4 @@
-"""P-values of AUPR and AUROC, from DREAM's null densities or from random rankings."""
+"""How a network's AUPR and AUROC stand among DREAM's random networks."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ import numpy as np
 
 from grnapp.arrays import Floats
 from grnapp.errors import InputError
-from grnapp.network.recovery import Recovery
 
 _SMALLEST_P = 1e-300
 """The densities underflow to zero far out in their tails, where a score would be infinite."""
@@ -84,21 +83,3 @@ def _read_density(path: str | Path, prefix: str) -> Density:
             f"No null density could be read from {Path(path).name} ({error}). Give DREAM4's one "
             ".mat file for the network, or both of DREAM5's, for AUPR and for AUROC."
         ) from error
-
-
-def against_random_rankings(ranked: Floats, observed: Recovery, *, draws: int) -> Significance:
-    """A permutation test that keeps the ranking's length and ties and scatters the known edges.
-
-    `ranked` holds the ranked pairs' scores, lowest first. Only the places of the known edges that
-    fall among them are drawn.
-    """
-    rng = np.random.default_rng(0)
-    pairs, known = observed.pairs, observed.known
-    areas = np.empty((draws, 2))
-    for draw, count in enumerate(rng.hypergeometric(known, pairs - known, len(ranked), draws)):
-        found = rng.choice(ranked, count, replace=False, shuffle=False)
-        random = Recovery.from_scores(ranked, found, pairs=pairs, known=known)
-        areas[draw] = random.aupr(), random.auroc()
-    as_good = areas >= np.array([observed.aupr(), observed.auroc()]) - 1e-12
-    aupr_p, auroc_p = ((1 + as_good.sum(axis=0)) / (1 + draws)).tolist()
-    return Significance(aupr_p, auroc_p, "random rankings", 1 / (1 + draws))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats
-from grnapp.network.directionality import Directionality
+from grnapp.evaluation.directionality import Directionality
 from grnapp.plots.style import (
     BLUE,
     GREY,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from grnapp.network.evaluation import Evaluation
+from grnapp.evaluation.evaluation import Evaluation
 from grnapp.network.network import Recovered
 from grnapp.plots.style import GREY, REFERENCE, method_colour, method_line, new_figure, plain
 

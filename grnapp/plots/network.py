@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from grnapp.network.layout import Layout, node_radii
+from grnapp.network.layout.arranging import Layout, node_radii
 from grnapp.network.network import DRAWING_LIMIT, Network
 from grnapp.network.signs import SIGNS, signs_of
 from grnapp.plots.style import GREY, KNOWN, VERMILION, colour

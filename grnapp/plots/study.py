@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grnapp.plots.style import method_colour, method_line, new_figure, plain, symbol
-from grnapp.studies import MEASURES, varied
+from grnapp.trust.studies import MEASURES, varied
 
 if TYPE_CHECKING:
     import pandas as pd

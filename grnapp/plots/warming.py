@@ -3,10 +3,10 @@
 import numpy as np
 
 from grnapp.data.prepared import PreparedData
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
 from grnapp.plots.degrees import degree_figure
 from grnapp.plots.network import network_drawing
+from grnapp.ranking.ranking import Ranking
 
 
 def warm_up_figures() -> None:

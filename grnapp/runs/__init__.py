@@ -6,16 +6,16 @@ job_queue().submit(run).wait()
 run.ranking()
 """
 
+from grnapp.inference.estimating import Estimate, estimate
+from grnapp.inference.warming import warm_up
+from grnapp.methods.recipe import EFFORTS, Effort, recipe_for
+from grnapp.methods.saved_recipe import SavedMember, SavedRecipe
 from grnapp.runs.attachments import Attachment
-from grnapp.runs.effort import EFFORTS, Effort, recipe_for
-from grnapp.runs.estimating import Estimate, estimate
 from grnapp.runs.files import DamagedRunError
 from grnapp.runs.jobs import Job, JobQueue, job_queue
 from grnapp.runs.locks import BusyRunError
-from grnapp.runs.records import SavedMember, SavedRecipe
 from grnapp.runs.run import Run, Status
 from grnapp.runs.store import Store
-from grnapp.runs.warming import warm_up
 
 __all__ = [
     "EFFORTS",

@@ -11,9 +11,9 @@ from grnapp.engine.blocks import Block
 from grnapp.engine.progress import CancelledError, Monitor
 from grnapp.engine.solving import Executor, Tally
 from grnapp.errors import InputError
-from grnapp.inference import run_recipe
+from grnapp.inference.running import run_recipe, versions
 from grnapp.methods.recipe import Member
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 from grnapp.runs.files import (
     UNFINISHED_SUFFIX,
     DamagedRunError,
@@ -21,7 +21,7 @@ from grnapp.runs.files import (
     write_matrix,
     write_parcel,
 )
-from grnapp.runs.records import FinishedMember, Part, Result, Stop, versions
+from grnapp.runs.records import FinishedMember, Part, Result, Stop
 from grnapp.runs.run import Run
 
 

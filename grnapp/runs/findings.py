@@ -16,7 +16,8 @@ from grnapp.data.known_edges import KnownEdges
 from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
-from grnapp.network.ranking import Edges, Ranking
+from grnapp.inference.rerunning import Inference
+from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.runs.attachments import Attachment
 from grnapp.runs.files import DamagedRunError
 from grnapp.runs.known import load_known_edges
@@ -25,7 +26,6 @@ from grnapp.trust.chance import ChanceLevel
 from grnapp.trust.checks import Checks
 from grnapp.trust.conditions import Comparison
 from grnapp.trust.findings import Findings
-from grnapp.trust.rerunning import Inference
 from grnapp.trust.stability import Repeats
 from grnapp.trust.tuning import Tuning
 

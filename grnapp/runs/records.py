@@ -7,30 +7,17 @@ a new field needs a default, and any other change needs a new FORMAT beside a re
 from __future__ import annotations
 
 import json
-import platform
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal, Self, cast
+from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from grnapp.errors import InputError
-from grnapp.methods.blends import Rule
-from grnapp.methods.recipe import Member, Recipe, catalogue
-from grnapp.methods.registry import single_methods
+from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.runs.files import reading, write_json
-from grnapp.settings import validated
 
 FORMAT = 1
 MANIFEST = "run.json"
-
-
-@cache
-def versions() -> dict[str, str]:
-    """The software that the scores depend on."""
-    packages = {name: version(name) for name in ("grnapp", "numba", "numpy", "scipy")}
-    return packages | {"python": platform.python_version()}
 
 
 class Record(BaseModel):
@@ -43,59 +30,6 @@ class Record(BaseModel):
 
     def write(self, path: Path) -> None:
         write_json(path, self.model_dump(mode="json"))
-
-
-class SavedMember(Record):
-    name: str
-    title: str
-    summary: str
-    reference: str
-    doi: str
-    parameters: dict[str, Any]
-
-    @classmethod
-    def of(cls, member: Member) -> SavedMember:
-        method = member.method
-        return cls(
-            name=method.name,
-            title=method.title,
-            summary=method.summary,
-            reference=method.citation.reference,
-            doi=method.citation.doi,
-            parameters=member.parameters.model_dump(mode="json"),
-        )
-
-    def build(self) -> Member:
-        if self.name not in single_methods():
-            raise InputError(f"This version of grnapp cannot run the method '{self.name}'.")
-        method = single_methods()[self.name]
-        return Member(method, validated(method.parameters, self.parameters, self.name))
-
-
-class SavedRecipe(Record):
-    """What was run, as plain values."""
-
-    name: str
-    title: str
-    rule: str
-    members: tuple[SavedMember, ...] = Field(min_length=1)
-    settings: dict[str, Any]
-    """Every setting, in the form that `build_recipe(name, settings)` takes."""
-
-    @classmethod
-    def of(cls, recipe: Recipe) -> SavedRecipe:
-        return cls(
-            name=recipe.name,
-            title=catalogue().get(recipe.name, recipe.members[0].method).title,
-            rule=recipe.rule,
-            members=tuple(map(SavedMember.of, recipe.members)),
-            settings=json.loads(json.dumps(recipe.settings())),
-        )
-
-    def build(self) -> Recipe:
-        """The recipe, ready to run again. Raises `InputError` if this release cannot."""
-        members = tuple(member.build() for member in self.members)
-        return Recipe(self.name, members, cast(Rule, self.rule))
 
 
 class Manifest(Record):

@@ -8,14 +8,15 @@ from typing import Any, Literal, TypeAlias, cast
 
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.inference import mix
+from grnapp.inference.running import mix
 from grnapp.methods.base import Correction
 from grnapp.methods.blends import Rule
-from grnapp.network.ranking import Ranking
+from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.ranking.ranking import Ranking
 from grnapp.runs.attachments import Attachments
 from grnapp.runs.files import DamagedRunError, bytes_in, read_matrix
 from grnapp.runs.locks import is_claimed
-from grnapp.runs.records import MANIFEST, FinishedMember, Manifest, Result, SavedRecipe, Stop
+from grnapp.runs.records import MANIFEST, FinishedMember, Manifest, Result, Stop
 from grnapp.runs.saved_data import read_data
 
 Status: TypeAlias = Literal["running", "finished", "cancelled", "failed", "interrupted"]

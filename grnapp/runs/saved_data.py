@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from grnapp.data.prepared import PreparedData
+from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.runs.files import read_matrix, reading, write_json, write_matrix
-from grnapp.runs.records import Record, SavedRecipe
+from grnapp.runs.records import Record
 
 
 class _Sheet(Record):

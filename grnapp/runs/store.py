@@ -20,12 +20,13 @@ from platformdirs import user_data_path
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
-from grnapp.inference import sizes_of
+from grnapp.inference.running import sizes_of, versions
 from grnapp.methods.recipe import Recipe
+from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.runs.archive import read_archive, write_archive
 from grnapp.runs.files import bytes_in, writing
 from grnapp.runs.locks import claim, lock_file
-from grnapp.runs.records import MANIFEST, Manifest, SavedRecipe, versions
+from grnapp.runs.records import MANIFEST, Manifest
 from grnapp.runs.run import Run
 from grnapp.runs.saved_data import fingerprint, write_data
 from grnapp.wording import shortened

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from grnapp.engine.progress import Monitor
 from grnapp.runs.known import load_known_edges
 from grnapp.runs.run import Run
-from grnapp.studies import study
+from grnapp.trust.studies import study
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,9 +15,9 @@ from grnapp.arrays import Floats, Ints
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
-from grnapp.network.ranking import Edges, Ranking
-from grnapp.trust.edge_lookup import last_ranks
-from grnapp.trust.rerunning import Inference, by_name, require_repeats, steps
+from grnapp.inference.rerunning import Inference, by_name, require_repeats, steps
+from grnapp.ranking.edge_lookup import last_ranks
+from grnapp.ranking.ranking import Edges, Ranking
 
 USUAL_LEVEL = 0.05
 

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from grnapp.data.known_edges import KnownEdges
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
+from grnapp.evaluation.known_cuts import KnownCuts
+from grnapp.inference.rerunning import Inference
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
-from grnapp.network.overlap import Overlap
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
+from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel, chance_level, require_level
 from grnapp.trust.conditions import USUAL_SPLITS, Comparison, compare
 from grnapp.trust.findings import Findings
-from grnapp.trust.known_cuts import KnownCuts
-from grnapp.trust.rerunning import Inference
 from grnapp.trust.stability import USUAL_REPEATS, Repeats, resample, reseed
 from grnapp.trust.tuning import Tuning, tune
 

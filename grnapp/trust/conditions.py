@@ -14,12 +14,12 @@ import numpy as np
 from grnapp.arrays import Floats, Ints
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
+from grnapp.inference.rerunning import Inference, of_samples, require_repeats, steps
 from grnapp.methods.problem import stream_key
-from grnapp.network.ranking import Edges, Ranking
+from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
+from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.trust.chance import USUAL_LEVEL, never_falling
-from grnapp.trust.edge_lookup import EdgeIndex, last_ranks
 from grnapp.trust.groups import choose_groups, pooled
-from grnapp.trust.rerunning import Inference, of_samples, require_repeats, steps
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,11 +9,11 @@ import numpy as np
 from grnapp.arrays import Floats
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import EdgeColumn, Result
+from grnapp.ranking.edge_lookup import last_ranks
+from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
 from grnapp.trust.conditions import Comparison
-from grnapp.trust.edge_lookup import last_ranks
 from grnapp.trust.stability import ENOUGH_AGREEMENT, STABLE, Repeats
 from grnapp.trust.tuning import Tuning
 from grnapp.wording import count_of, some_of

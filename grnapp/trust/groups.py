@@ -9,7 +9,7 @@ import numpy as np
 from grnapp.arrays import Ints
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.trust.rerunning import Inference, of_samples
+from grnapp.inference.rerunning import Inference, of_samples
 from grnapp.wording import shortened, some_of
 
 FEWEST_IN_A_GROUP = 6

@@ -8,14 +8,19 @@ import numpy as np
 
 from grnapp.arrays import Floats, Ints
 from grnapp.data.prepared import PreparedData
-from grnapp.engine.ensembles import ensemble_sizes, resized
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
-from grnapp.methods.recipe import Recipe
+from grnapp.inference.rerunning import (
+    Inference,
+    cost_of_samples,
+    of_samples,
+    require_repeats,
+    steps,
+)
+from grnapp.methods.recipe import Recipe, ensemble_sizes, resized
 from grnapp.network.cutoff import Cutoff, Cutter
-from grnapp.network.ranking import Edges, Ranking
-from grnapp.trust.edge_lookup import EdgeIndex, last_ranks
-from grnapp.trust.rerunning import Inference, cost_of_samples, of_samples, require_repeats, steps
+from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
+from grnapp.ranking.ranking import Edges, Ranking
 
 USUAL_REPEATS = 20
 FEWEST_SAMPLES = 6

@@ -14,14 +14,14 @@ from grnapp.arrays import Bools, Floats, Ints
 from grnapp.engine.progress import Monitor
 from grnapp.engine.threads import serial_blas
 from grnapp.errors import InputError
-from grnapp.inference import mix
+from grnapp.evaluation.evaluation import DREAM_TOP
+from grnapp.evaluation.scoring import count_pairs
+from grnapp.inference.running import mix
 from grnapp.methods.base import Correction
 from grnapp.methods.problem import stream_key
-from grnapp.network.combining import mean_ranks
-from grnapp.network.evaluation import DREAM_TOP
-from grnapp.network.overlap import Overlap
-from grnapp.network.ranking import Ranking
-from grnapp.network.scoring import count_pairs
+from grnapp.ranking.combining import mean_ranks
+from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.ranking import Ranking
 
 FOLDS = 5
 _FEWEST_KNOWN_EDGES = 20

@@ -68,7 +68,7 @@ def test_ctrl_c_ends_a_study_at_once(run, monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("grnapp.studies.study", interrupt)
+    monkeypatch.setattr("grnapp.trust.studies.study", interrupt)
     exits = []
     monkeypatch.setattr("os._exit", lambda status: sys.exit(exits.append(status) or status))
     run("study", SMALL.expression, "--vary", "draws=1,2", status=130)

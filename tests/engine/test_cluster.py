@@ -14,7 +14,7 @@ from grnapp.engine.cluster import Cluster
 from grnapp.engine.progress import CancelledError, Monitor
 from grnapp.engine.shipping import Shipment
 from grnapp.errors import InputError
-from grnapp.inference import pose, run_recipe
+from grnapp.inference.running import pose, run_recipe
 from grnapp.resources.simulator import simulate
 from grnapp.runs import JobQueue, Store, recipe_for
 

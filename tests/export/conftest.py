@@ -6,8 +6,8 @@ import pytest
 from grnapp.data.prepared import PreparedData
 from grnapp.export import Contents, contents, write
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
+from grnapp.ranking.ranking import Ranking
 
 NAMES = (
     *("a,b", 'say "hi"', "<b>&amp;</b>", "two words", "遺伝子", "=1+1", "-x", "@SUM(A1)", "+y"),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grnapp.network.layout import Layout
+from grnapp.network.layout.arranging import Layout
 
 
 def read_cytoscape(path):

@@ -114,7 +114,7 @@ def test_a_short_table_imports_nothing_heavy(tmp_path):
         "networkx",
         "jinja2",
         "xlsxwriter",
-        "grnapp.network.layout",
+        "grnapp.network.layout.arranging",
     }
     assert heavy.isdisjoint(output.split())
     assert (tmp_path / "e.csv").read_text() == "regulator,target,score,rank\na,b,1,1\n"

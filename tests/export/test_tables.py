@@ -8,7 +8,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from grnapp.export import edges, save
-from grnapp.network.imported import read_ranking
+from grnapp.ranking.imported import read_ranking
 from grnapp.read.edges.known import read_known_edges
 
 ENDS = ["regulator", "target"]

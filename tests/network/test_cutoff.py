@@ -3,7 +3,7 @@ import pytest
 
 from grnapp.errors import InputError
 from grnapp.network.cutoff import Cutoff, Cutter, Ties
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 
 
 @pytest.fixture

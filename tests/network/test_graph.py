@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from grnapp.network.graph import Graph
-from grnapp.network.layout import arrange, node_radii
+from grnapp.network.layout.arranging import arrange, node_radii
 from grnapp.network.modules import find_modules
 
 

@@ -7,16 +7,16 @@ from scipy.stats import false_discovery_control, fisher_exact
 
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
+from grnapp.evaluation.evaluation import evaluate
 from grnapp.network import comparing, genes
 from grnapp.network import network as network_module
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.enrichment import enrichment
-from grnapp.network.evaluation import evaluate
 from grnapp.network.growth import growth
-from grnapp.network.imported import read_ranking
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
 from grnapp.prepare.loading import load
+from grnapp.ranking.imported import read_ranking
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.cells.files import Upload
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.gene_sets import read_gene_sets

@@ -3,11 +3,11 @@ import json
 import numpy as np
 
 from grnapp.data.prepared import PreparedData
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
 from grnapp.plots.degrees import degree_figure
 from grnapp.plots.expression import edge_figure, heat_map
 from grnapp.plots.network import network_drawing, viewer_script
+from grnapp.ranking.ranking import Ranking
 
 
 def result_of(genes):

@@ -253,6 +253,6 @@ def test_a_plain_table_is_recorded_and_needs_no_heavy_library(tmp_path):
     path.write_bytes(TSV.encode())
     dataset = read_dataset(path)
     assert (dataset.source, dataset.checksum) == ("a.tsv", hashlib.sha256(TSV.encode()).hexdigest())
-    code = "import sys, grnapp.data.loading as m; m.load(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, grnapp; grnapp.load(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
     assert not {"pandas", "scipy", "h5py", "pyarrow", "clevercsv"} & set(modules)

@@ -31,4 +31,4 @@ def test_the_shipped_files_are_what_the_simulator_writes(tmp_path):
     for path in shipped:
         # Compared as a boolean: pytest takes minutes to describe how two long texts differ.
         same = path.read_text() == (tmp_path / path.name).read_text()
-        assert same, f"{path.name} is stale: run python -m grnapp.data.examples"
+        assert same, f"{path.name} is stale: run python -m grnapp.resources.examples"

@@ -76,8 +76,8 @@ def test_other_files_are_refused(store):
 @pytest.mark.parametrize("packed", [True, False])
 def test_a_run_of_format_1_opens_whole_without_its_methods(store, monkeypatch, packed):
     """Users hold runs like this one: never replace the fixture, and add one for each format."""
-    monkeypatch.setattr("grnapp.runs.records.single_methods", dict)
-    monkeypatch.setattr("grnapp.runs.records.catalogue", dict)
+    monkeypatch.setattr("grnapp.methods.saved_recipe.single_methods", dict)
+    monkeypatch.setattr("grnapp.methods.saved_recipe.catalogue", dict)
     if packed:
         store.unpack(FIXTURES / "format-1.zip")
     else:

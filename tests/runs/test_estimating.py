@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from grnapp.errors import InputError
-from grnapp.inference import pose, run_recipe, sizes_of
+from grnapp.inference import probing
+from grnapp.inference.running import pose, run_recipe, sizes_of
 from grnapp.methods.recipe import build_recipe, catalogue
-from grnapp.runs import estimate, probing, recipe_for
+from grnapp.runs import estimate, recipe_for
 
 
 @pytest.mark.parametrize("method", catalogue())
@@ -41,9 +42,9 @@ def test_a_run_too_large_for_memory_is_refused_everywhere(store, data, recipe):
 
 @pytest.mark.parametrize("probe_values", [300, 1_000_000])
 def test_an_estimate_grows_with_the_work(data, monkeypatch, probe_values):
-    monkeypatch.setattr("grnapp.runs.estimating._PROBE_VALUES", probe_values)
-    monkeypatch.setattr("grnapp.runs.estimating.timed", lambda work: (work(), 0))
-    monkeypatch.setattr("grnapp.runs.estimating.seconds_per_fit", lambda *_: 1e-3)
+    monkeypatch.setattr("grnapp.inference.estimating._PROBE_VALUES", probe_values)
+    monkeypatch.setattr("grnapp.inference.estimating.timed", lambda work: (work(), 0))
+    monkeypatch.setattr("grnapp.inference.estimating.seconds_per_fit", lambda *_: 1e-3)
     result = estimate(data, recipe_for("plsnet", {"draws": 5000}), workers=1)
     assert result.seconds == result.cpu_seconds == pytest.approx(5000 * 30 * 1e-3, rel=0.05)
 
@@ -52,8 +53,8 @@ def test_rounds_are_counted_once(data, monkeypatch):
     """ENNET's ensemble is one chain of rounds, of which the probe makes a shorter one."""
     ticks = itertools.count()
     monkeypatch.setattr(probing, "time", SimpleNamespace(thread_time=lambda: next(ticks)))
-    monkeypatch.setattr("grnapp.runs.estimating.timed", lambda work: (work(), 0))
-    monkeypatch.setattr("grnapp.runs.estimating._PROBE_SECONDS", 0)
+    monkeypatch.setattr("grnapp.inference.estimating.timed", lambda work: (work(), 0))
+    monkeypatch.setattr("grnapp.inference.estimating._PROBE_SECONDS", 0)
     result = estimate(data, recipe_for("ennet", {"rounds": 1000}))
     # A tick for every ten rounds, and one more in each of the five probe-sized stretches.
     assert result.cpu_seconds == pytest.approx(105, rel=0.01)

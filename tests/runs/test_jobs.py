@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from grnapp.engine import solving
-from grnapp.inference import run_recipe
+from grnapp.inference.running import run_recipe
 from grnapp.runs import BusyRunError, JobQueue
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from grnapp.errors import InputError
-from grnapp.inference import run_recipe
+from grnapp.inference.running import run_recipe
 from grnapp.runs import DamagedRunError, Store, recipe_for
 
 

@@ -5,9 +5,9 @@ import pytest
 
 import grnapp
 from grnapp.engine.progress import CancelledError, Monitor
-from grnapp.network.ranking import Ranking
+from grnapp.inference.rerunning import of_samples
+from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import ChanceLevel
-from grnapp.trust.rerunning import of_samples
 
 
 @pytest.mark.parametrize(("samples", "regulators"), [(6, 60), (20, 2), (60, 60)])

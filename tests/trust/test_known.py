@@ -8,8 +8,8 @@ import pytest
 from sklearn.metrics import precision_recall_curve
 
 import grnapp
-from grnapp.network.overlap import find_overlap
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.overlap import find_overlap
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.trust.tuning import tune
 

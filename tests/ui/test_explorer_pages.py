@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from grnapp.data.prepared import PreparedData
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.runs import Run, Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges

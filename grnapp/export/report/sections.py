@@ -8,6 +8,7 @@ from typing import cast
 import pandas as pd
 
 from grnapp.errors import InputError
+from grnapp.evaluation.evaluation import DREAM_TOP, evaluate
 from grnapp.export.contents import Contents, Origin
 from grnapp.export.repeating import repeat_of, setting_text
 from grnapp.export.report.methods import methods_of, settings_of
@@ -23,7 +24,6 @@ from grnapp.export.report.parts import (
     Table,
     Text,
 )
-from grnapp.network.evaluation import DREAM_TOP, evaluate
 from grnapp.network.growth import growth
 from grnapp.network.network import Recovered
 from grnapp.plots.cutoff import growth_figure

@@ -7,8 +7,8 @@ from itertools import count
 
 import numpy as np
 
-from grnapp.network.imported import ImportedRanking
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.imported import ImportedRanking
+from grnapp.ranking.ranking import Ranking
 from grnapp.runs import DamagedRunError, Run
 
 PREFIX = "ranking:"

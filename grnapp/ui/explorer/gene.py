@@ -5,7 +5,7 @@ import streamlit as st
 
 from grnapp.errors import InputError
 from grnapp.network.genes import edges_from, edges_into, find_gene
-from grnapp.network.ranking import Edges
+from grnapp.ranking.ranking import Edges
 from grnapp.ui.explorer.details import gene_summary, show_edge, show_in_network
 from grnapp.ui.explorer.formulas import show_formulas
 from grnapp.ui.explorer.picture import explain_absence

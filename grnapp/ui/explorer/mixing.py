@@ -7,7 +7,7 @@ import streamlit as st
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.comparing import named_as_in
-from grnapp.network.imported import ImportedRanking, read_ranking
+from grnapp.ranking.imported import ImportedRanking, read_ranking
 from grnapp.read.cells.files import Upload
 from grnapp.ui import state
 from grnapp.ui.explorer.added import added_rankings, save_ranking

@@ -9,7 +9,7 @@ import streamlit as st
 from grnapp.data.gene_matching import match_genes
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.genes import entry_rank, why_absent, why_unknown
-from grnapp.network.layout import Layout
+from grnapp.network.layout.arranging import Layout
 from grnapp.network.network import DRAWING_LIMIT, Network
 from grnapp.plots.network import network_drawing, viewer_script, viewer_style
 from grnapp.read.gene_lists import parse_gene_list

@@ -6,8 +6,8 @@ import streamlit as st
 
 from grnapp.data.known_edges import KnownEdges
 from grnapp.errors import InputError
-from grnapp.network.evaluation import Evaluation, evaluate
-from grnapp.network.overlap import find_overlap
+from grnapp.evaluation.evaluation import Evaluation, evaluate
+from grnapp.ranking.overlap import find_overlap
 from grnapp.read.cells.files import Upload
 from grnapp.read.edges.known import read_known_edges
 from grnapp.runs.known import save_known_edges

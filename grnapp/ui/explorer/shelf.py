@@ -10,10 +10,10 @@ import numpy as np
 from grnapp.data.known_edges import KnownEdges
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
-from grnapp.network.combining import combine
 from grnapp.network.comparing import aligned
-from grnapp.network.ranking import Ranking
 from grnapp.network.result import Result
+from grnapp.ranking.combining import combine
+from grnapp.ranking.ranking import Ranking
 from grnapp.runs import Run, Store
 from grnapp.runs.findings import last_changes, load_findings
 from grnapp.runs.known import load_known_edges

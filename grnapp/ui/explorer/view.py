@@ -12,7 +12,7 @@ import streamlit as st
 from grnapp.errors import InputError
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.growth import equivalent
-from grnapp.network.layout import Layout
+from grnapp.network.layout.arranging import Layout
 from grnapp.network.network import Network
 from grnapp.network.result import Result
 from grnapp.trust.findings import Findings

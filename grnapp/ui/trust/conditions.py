@@ -9,11 +9,11 @@ import streamlit as st
 
 from grnapp.export.fields import for_spreadsheets
 from grnapp.export.tables import write_table
+from grnapp.inference.rerunning import cost_of_samples
 from grnapp.plots.trust import regulators_figure
 from grnapp.runs import Run
 from grnapp.trust.chance import USUAL_LEVEL
 from grnapp.trust.conditions import SHARED, UNDECIDED, USUAL_SPLITS, Comparison, usual_top
-from grnapp.trust.rerunning import cost_of_samples
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View

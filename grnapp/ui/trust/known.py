@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from grnapp.evaluation.known_cuts import KnownCut, KnownCuts
 from grnapp.network.cutoff import Cutoff
-from grnapp.trust.known_cuts import KnownCut, KnownCuts
 from grnapp.ui.explorer.shelf import TUNED
 from grnapp.ui.explorer.view import View
 from grnapp.ui.trust import tasks

@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 from grnapp.errors import InputError
-from grnapp.network.evaluation import areas, evaluate
-from grnapp.network.overlap import known_mask
-from grnapp.network.ranking import Ranking
+from grnapp.evaluation.evaluation import areas, evaluate
+from grnapp.ranking.overlap import known_mask
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 

@@ -13,8 +13,8 @@ from grnapp.arrays import Bools, Ints
 from grnapp.data.gene_matching import sole_genes
 from grnapp.data.known_edges import KnownEdges
 from grnapp.errors import InputError
-from grnapp.network.imported import ImportedRanking
-from grnapp.network.ranking import Edges, Ranking
+from grnapp.ranking.imported import ImportedRanking
+from grnapp.ranking.ranking import Edges, Ranking
 
 Absent: TypeAlias = Literal["auto", "drop", "miss"]
 """What becomes of a known edge with a gene that the ranking lacks."""

@@ -13,10 +13,10 @@ from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor
 from grnapp.errors import InputError
-from grnapp.inference import run_recipe
+from grnapp.evaluation.evaluation import areas
+from grnapp.inference.running import run_recipe
 from grnapp.methods.recipe import Recipe, build_recipe
-from grnapp.network.evaluation import areas
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.edges.table import EdgeSource
 

@@ -10,8 +10,8 @@ import numpy as np
 from grnapp.arrays import Floats, Ints
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
-from grnapp.network.ranking import Ranking
 from grnapp.parallel import cached_rows, map_chunks, sort_in_place
+from grnapp.ranking.ranking import Ranking
 
 _CHUNK = cached_rows(1)
 

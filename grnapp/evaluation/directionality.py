@@ -10,8 +10,8 @@ from math import sqrt
 
 import numpy as np
 
-from grnapp.network.overlap import Overlap
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.ranking import Ranking
 
 _Z_95 = 1.959964
 

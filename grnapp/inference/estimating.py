@@ -10,16 +10,15 @@ import numpy as np
 from grnapp.arrays import Floats
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.blocks import block_width
-from grnapp.engine.ensembles import ensemble_sizes
 from grnapp.engine.memory import Sizes, memory_needed, require_memory
 from grnapp.engine.threads import Threads, serial_blas
-from grnapp.inference import assemble, sizes_of
+from grnapp.inference.probing import rounds_of, seconds_per_fit, timed
+from grnapp.inference.running import assemble, sizes_of
+from grnapp.inference.warming import PROBE_DRAWS, short_solver, tiny_solver, warm_up
 from grnapp.methods.base import Solver
 from grnapp.methods.problem import Problem
-from grnapp.methods.recipe import Member, Recipe
-from grnapp.network.ranking import Ranking
-from grnapp.runs.probing import rounds_of, seconds_per_fit, timed
-from grnapp.runs.warming import PROBE_DRAWS, short_solver, tiny_solver, warm_up
+from grnapp.methods.recipe import Member, Recipe, ensemble_sizes
+from grnapp.ranking.ranking import Ranking
 
 _PROBE_SECONDS = 0.4
 _PROBE_VALUES = 1_000_000

@@ -8,9 +8,9 @@ import numpy as np
 
 from grnapp.arrays import Floats, Ints
 from grnapp.errors import InputError
-from grnapp.network.overlap import Overlap
-from grnapp.network.ranking import Ranking
-from grnapp.network.recovery import Recovery
+from grnapp.evaluation.recovery import Recovery
+from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.ranking import Ranking
 
 _CURVE_POINTS = 250
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from grnapp.kernels.rescoring import against_background, favour_hubs
 from grnapp.methods.base import Correction
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 
 
 def corrected(ranking: Ranking, correction: Correction) -> Ranking:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from grnapp.errors import InputError
-from grnapp.network.overlap import Overlap
-from grnapp.network.ranking import Ranking
-from grnapp.network.scoring import count_pairs
+from grnapp.evaluation.scoring import count_pairs
+from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.ranking import Ranking
 
 _FEWEST_JUDGED = 10
 """A precision among fewer edges than this is luck."""

@@ -4,8 +4,9 @@ from scipy.io import savemat
 from scipy.stats import mannwhitneyu, norm
 
 from grnapp.errors import InputError
-from grnapp.network.recovery import Recovery
-from grnapp.network.significance import against_random_rankings, overall_score, read_densities
+from grnapp.evaluation.permutation import against_random_rankings
+from grnapp.evaluation.recovery import Recovery
+from grnapp.network.significance import overall_score, read_densities
 
 GRID = np.linspace(0, 1, 100_001)
 AUPR, AUROC = norm(0.1, 0.01), norm(0.5, 0.02)

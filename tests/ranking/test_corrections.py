@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from grnapp.network.corrections import corrected
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.corrections import corrected
+from grnapp.ranking.ranking import Ranking
 
 GENES = tuple("abcdefgh")
 SCORES = np.ma.masked_array(np.random.default_rng(0).random((5, 8)) ** 3, np.eye(5, 8))

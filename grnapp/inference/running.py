@@ -1,8 +1,12 @@
 """From prepared data and a recipe to a ranking."""
 
+from __future__ import annotations
+
+import platform
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from importlib.metadata import version
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -16,10 +20,10 @@ from grnapp.methods.base import Correction, Solver
 from grnapp.methods.blends import Rule
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.recipe import Member, Recipe
-from grnapp.network.combining import combine
-from grnapp.network.corrections import corrected
-from grnapp.network.ranking import Ranking
 from grnapp.parallel import awaited, in_background, using_cores
+from grnapp.ranking.combining import combine
+from grnapp.ranking.corrections import corrected
+from grnapp.ranking.ranking import Ranking
 
 Result = TypeVar("Result")
 
@@ -149,3 +153,10 @@ def _only(ranking: Ranking, targets: tuple[str, ...]) -> Ranking:
     columns = [column for column, gene in enumerate(ranking.targets) if gene in chosen]
     names = tuple(ranking.targets[column] for column in columns)
     return replace(ranking, scores=ranking.scores.take(columns, axis=1), targets=names)
+
+
+@cache
+def versions() -> dict[str, str]:
+    """The software that the scores depend on."""
+    packages = {name: version(name) for name in ("grnapp", "numba", "numpy", "scipy")}
+    return packages | {"python": platform.python_version()}

@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import gmean, rankdata
 
 from grnapp import InputError
-from grnapp.network.combining import combine, mean_ranks
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.combining import combine, mean_ranks
+from grnapp.ranking.ranking import Ranking
 
 GENES = tuple("abcdefgh")
 PAIRS = ~np.eye(5, 8, dtype=bool)

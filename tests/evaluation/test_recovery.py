@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import auc, precision_recall_curve, roc_auc_score
 
-from grnapp.network.recovery import Recovery
+from grnapp.evaluation.recovery import Recovery
 
 
 def recovery_of(scores, truth):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 
 SCORES = np.array([[0, 2, 5], [2, 0, 0]], np.float32)
 MEMBER = Ranking(np.array([[0, 0, 1], [3, 0, 0]], np.float32), ("a", "b"), ("a", "b", "c"))

@@ -4,12 +4,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from grnapp.engine.ensembles import ensemble_sizes, resized
 from grnapp.errors import InputError
 from grnapp.kernels.lanes import LANES
 from grnapp.methods.base import Solver
 from grnapp.methods.problem import Problem
-from grnapp.methods.recipe import Member, Recipe
+from grnapp.methods.recipe import Member, Recipe, ensemble_sizes, resized
 
 PROBE_DRAWS = 200
 _SAMPLES = 24

@@ -12,7 +12,7 @@ import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
 from grnapp.errors import InputError
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 
 if TYPE_CHECKING:
     from grnapp.read.edges.column import Column

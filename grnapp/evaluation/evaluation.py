@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from grnapp.data.known_edges import KnownEdges
-from grnapp.network.directionality import Directionality, directionality
-from grnapp.network.imported import ImportedRanking, read_ranking
-from grnapp.network.overlap import Absent, Overlap, find_overlap
-from grnapp.network.ranking import Ranking
-from grnapp.network.scoring import CountedPairs, Curves, count_pairs, trace_curves
-from grnapp.network.significance import NullDensities, Significance, against_random_rankings
+from grnapp.evaluation.directionality import Directionality, directionality
+from grnapp.evaluation.permutation import against_random_rankings
+from grnapp.evaluation.scoring import CountedPairs, Curves, count_pairs, trace_curves
+from grnapp.network.significance import NullDensities, Significance
+from grnapp.ranking.imported import ImportedRanking, read_ranking
+from grnapp.ranking.overlap import Absent, Overlap, find_overlap
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@ import pytest
 
 import grnapp
 from grnapp.resources.simulator import simulate
-from grnapp.studies import plan_study, summarise
+from grnapp.trust.studies import plan_study, summarise
 
 SIMULATION = simulate(40, 60)
 DATA = grnapp.load(SIMULATION.expression)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from grnapp.errors import InputError
-from grnapp.network import imported
-from grnapp.network.imported import read_ranking
-from grnapp.network.ranking import Ranking
+from grnapp.ranking import imported
+from grnapp.ranking.imported import read_ranking
+from grnapp.ranking.ranking import Ranking
 from grnapp.read.cells.files import Upload
 
 FILES = {

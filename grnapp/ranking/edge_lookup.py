@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnapp.arrays import Ints
-from grnapp.network.ranking import Edges, Ranking
+from grnapp.ranking.ranking import Edges, Ranking
 
 
 def last_ranks(ranking: Ranking, edges: Edges) -> Ints:

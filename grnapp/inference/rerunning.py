@@ -11,10 +11,10 @@ from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
-from grnapp.inference import run_recipe
+from grnapp.inference.running import run_recipe
 from grnapp.methods.problem import stream_key
 from grnapp.methods.recipe import Member, Recipe
-from grnapp.network.ranking import Ranking
+from grnapp.ranking.ranking import Ranking
 
 MOST_REPEATS = 1000
 

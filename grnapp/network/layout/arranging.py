@@ -12,9 +12,9 @@ import numpy as np
 
 from grnapp.arrays import Floats, Ints
 from grnapp.network.graph import Graph
+from grnapp.network.layout.packing import SPACING, Room, packed
+from grnapp.network.layout.shapes import shape, turned_towards
 from grnapp.network.modules import find_modules
-from grnapp.network.packing import SPACING, Room, packed
-from grnapp.network.shapes import shape, turned_towards
 
 HUES = 8
 SMALLEST_COLOURED = 4

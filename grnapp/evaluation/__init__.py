@@ -1,0 +1,1 @@
+"""Rankings and networks against known edges."""

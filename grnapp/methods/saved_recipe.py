@@ -1,0 +1,67 @@
+"""A recipe as plain values, which every later release can read."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, cast
+
+from pydantic import BaseModel, Field
+
+from grnapp.errors import InputError
+from grnapp.methods.blends import Rule
+from grnapp.methods.recipe import Member, Recipe, catalogue
+from grnapp.methods.registry import single_methods
+from grnapp.settings import validated
+
+
+class SavedMember(BaseModel, frozen=True):
+    name: str
+    title: str
+    summary: str
+    reference: str
+    doi: str
+    parameters: dict[str, Any]
+
+    @classmethod
+    def of(cls, member: Member) -> SavedMember:
+        method = member.method
+        return cls(
+            name=method.name,
+            title=method.title,
+            summary=method.summary,
+            reference=method.citation.reference,
+            doi=method.citation.doi,
+            parameters=member.parameters.model_dump(mode="json"),
+        )
+
+    def build(self) -> Member:
+        if self.name not in single_methods():
+            raise InputError(f"This version of grnapp cannot run the method '{self.name}'.")
+        method = single_methods()[self.name]
+        return Member(method, validated(method.parameters, self.parameters, self.name))
+
+
+class SavedRecipe(BaseModel, frozen=True):
+    """What was run, as plain values."""
+
+    name: str
+    title: str
+    rule: str
+    members: tuple[SavedMember, ...] = Field(min_length=1)
+    settings: dict[str, Any]
+    """Every setting, in the form that `build_recipe(name, settings)` takes."""
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> SavedRecipe:
+        return cls(
+            name=recipe.name,
+            title=catalogue().get(recipe.name, recipe.members[0].method).title,
+            rule=recipe.rule,
+            members=tuple(map(SavedMember.of, recipe.members)),
+            settings=json.loads(json.dumps(recipe.settings())),
+        )
+
+    def build(self) -> Recipe:
+        """The recipe, ready to run again. Raises `InputError` if this release cannot."""
+        members = tuple(member.build() for member in self.members)
+        return Recipe(self.name, members, cast(Rule, self.rule))

@@ -1,0 +1,1 @@
+"""Where each gene stands in a picture."""

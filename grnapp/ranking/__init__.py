@@ -1,0 +1,1 @@
+"""The matrix of scores: combining, correcting, importing and matching it."""
