@@ -88,6 +88,7 @@ class Request:
         """Raise now what would otherwise be raised after a long run."""
         if not self:
             return
+        from grnapp.ranking.overlap import require_overlap
         from grnapp.trust.groups import choose_groups
         from grnapp.trust.stability import require_ensemble, samples_in_a_repeat
 
@@ -95,7 +96,7 @@ class Request:
         if self.cut and self.given:
             raise InputError("Give only one of --top and --cut.")
         if self._known_edges is not None:
-            _require_overlap(data, self._known_edges)
+            require_overlap(self._known_edges, data)
         elif not has_known and (Check.TUNING in wanted or self._rule()[0] in ("precision", "f1")):
             raise InputError("Tuning, and a cut by precision or F1, need --known FILE.")
         if Check.STABILITY in wanted:
@@ -233,16 +234,6 @@ class Request:
         column, equals, names = (self.compare or "").partition("=")
         first, _, second = names.partition(",")
         return column, (first.strip(), second.strip()) if equals else None
-
-
-def _require_overlap(data: PreparedData, known: KnownEdges) -> None:
-    import numpy as np
-
-    from grnapp.ranking.overlap import find_overlap
-    from grnapp.ranking.ranking import Ranking
-
-    unscored = Ranking(np.empty((0, 0), np.float32), data.regulators, data.targets)
-    find_overlap(unscored, known, aliases=data.aliases)
 
 
 @contextmanager

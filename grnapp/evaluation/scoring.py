@@ -46,10 +46,8 @@ def count_pairs(
     """Keep the ranking's `top` edges, then those from a known regulator to a known gene."""
     if top is not None and top < 1:
         raise InputError("The number of top edges to score must be at least 1.")
-    regulators = overlap.is_known_regulator | (all_pairs & (overlap.rows >= 0))
-    genes = overlap.is_known_gene | (all_pairs & (overlap.columns >= 0))
-    pairs = int(regulators.sum()) * int(genes.sum()) - int((regulators & genes).sum())
-    known = len(overlap.regulators)
+    overlap = overlap.judging_all_pairs() if all_pairs else overlap
+    pairs, known = overlap.judged_pairs, len(overlap.regulators)
     if pairs == known:
         raise InputError(
             f"Every pair that can be judged is a known edge ({known:,}), so no ranking can be "
@@ -62,11 +60,11 @@ def count_pairs(
     if top is not None and top < len(kept):
         kept = kept[np.searchsorted(kept, kept[-top]) :]
     lowest = kept[0] if len(kept) else np.inf
-    rows, columns = overlap.rows[regulators], overlap.columns[genes]
-    scores = ranking.scores[np.ix_(rows[rows >= 0], columns[columns >= 0])]
+    scores = ranking.scores[np.ix_(*overlap.judged_block)]
     ranked, found = np.sort(scores[scores >= lowest]), ranking.scores_of(overlap.ranked)
     recovery = Recovery.from_scores(ranked, found[found >= lowest], pairs=pairs, known=known)
-    return CountedPairs(kept, ranked, recovery, int(regulators.sum()), int(genes.sum()))
+    regulators, genes = int(overlap.is_known_regulator.sum()), int(overlap.is_known_gene.sum())
+    return CountedPairs(kept, ranked, recovery, regulators, genes)
 
 
 def trace_curves(ranking: Ranking, counted: CountedPairs) -> Curves:

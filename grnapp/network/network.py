@@ -98,16 +98,14 @@ class Network:
 
     def recovery(self) -> Recovered | None:
         """How the network fares against the known edges, counted as `evaluate` counts them."""
-        overlap, graph = self.result.overlap, self.graph
+        overlap = self.result.overlap
         if overlap is None:
             return None
-        regulators, genes = overlap.is_known_regulator, overlap.is_known_gene
-        pairs = int(regulators.sum()) * int(genes.sum()) - int((regulators & genes).sum())
         return Recovered(
             found=int(self.result.is_known(self.edges).sum()),
-            judged=int((regulators[graph.sources] & genes[graph.targets]).sum()),
+            judged=int(overlap.can_judge(self.edges).sum()),
             known=len(overlap.regulators),
-            pairs=pairs,
+            pairs=overlap.judged_pairs,
         )
 
     def around(self, genes: Iterable[str], steps: int = 1) -> Network:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, TypeAlias
 
@@ -12,6 +12,7 @@ import numpy as np
 from grnapp.arrays import Bools, Ints
 from grnapp.data.gene_matching import sole_genes
 from grnapp.data.known_edges import KnownEdges
+from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.ranking.imported import ImportedRanking
 from grnapp.ranking.ranking import Edges, Ranking
@@ -40,6 +41,36 @@ class Overlap:
         """The known edges that have a place in the ranking's matrix."""
         rows, columns = self.rows[self.regulators], self.columns[self.targets]
         return Edges(rows, columns)[(rows >= 0) & (columns >= 0)]
+
+    @property
+    def judged_block(self) -> tuple[Ints, Ints]:
+        """The rows and columns of the matrix whose pairs can be called right or wrong."""
+        rows, columns = self.rows[self.is_known_regulator], self.columns[self.is_known_gene]
+        return rows[rows >= 0], columns[columns >= 0]
+
+    @property
+    def judged_pairs(self) -> int:
+        """From a known regulator to another known gene, whether the matrix has the pair or not."""
+        regulators, genes = self.is_known_regulator, self.is_known_gene
+        return int(regulators.sum()) * int(genes.sum()) - int((regulators & genes).sum())
+
+    def can_judge(self, edges: Edges) -> Bools:
+        rows, columns = self.judged_block
+        return np.isin(edges.regulators, rows) & np.isin(edges.targets, columns)
+
+    def judging_all_pairs(self) -> Overlap:
+        """As if the known edges were complete."""
+        return replace(
+            self,
+            is_known_regulator=self.is_known_regulator | (self.rows >= 0),
+            is_known_gene=self.is_known_gene | (self.columns >= 0),
+        )
+
+
+def require_overlap(known: KnownEdges, data: PreparedData) -> None:
+    """Refuse known edges that no ranking of this data could hold."""
+    unscored = Ranking(np.empty((0, 0), np.float32), data.regulators, data.targets)
+    find_overlap(unscored, known, aliases=data.aliases)
 
 
 def known_mask(

@@ -124,8 +124,7 @@ def _labels(ranking: Ranking, overlap: Overlap) -> tuple[Bools, Bools]:
     """The known edges, and the pairs that can be judged, both shaped like the scores."""
     known, judged = np.zeros((2, *ranking.scores.shape), bool)
     known[overlap.ranked.regulators, overlap.ranked.targets] = True
-    rows, columns = overlap.rows[overlap.is_known_regulator], overlap.columns[overlap.is_known_gene]
-    judged[np.ix_(rows[rows >= 0], columns[columns >= 0])] = True
+    judged[np.ix_(*overlap.judged_block)] = True
     judged[ranking.self_pairs.regulators, ranking.self_pairs.targets] = False
     edges, regulators = int(known.sum()), int(known.any(axis=1).sum())
     if edges < _FEWEST_KNOWN_EDGES or regulators < FOLDS:
