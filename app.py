@@ -3,8 +3,8 @@
 import streamlit as st
 
 from grnapp.ui import server, sidebar
+from grnapp.ui.pending import whole_page
 from grnapp.ui.text import errors_shown
-from grnapp.ui.widgets import forget_click
 
 
 def main() -> None:
@@ -34,13 +34,14 @@ def main() -> None:
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} - grnapp")
     sidebar.frame()
-    with errors_shown():
+    with whole_page(), errors_shown():
         page.run()
-    forget_click()
 
 
 if __name__ == "__main__":  # As a plain script, which is how AppTest runs it.
     main()
 else:
     # Given a function, Streamlit never serves pages/ by itself, not even for a first deep link.
-    app = st.App(main, middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+    app = st.App(
+        main, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan
+    )

@@ -1,9 +1,11 @@
 """Who may connect, and whether they are this computer's user or a lab's visitor."""
 
+import hashlib
 import socket
 from collections.abc import Mapping
 
 import streamlit as st
+from starlette.requests import HTTPConnection
 
 OWN_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
 VISITOR_COOKIE = "grnapp_visitor"
@@ -20,6 +22,19 @@ def is_visitor(peer: str | None, headers: Mapping[str, str]) -> bool:
     """Everyone is a visitor in a lab, and so is anyone who comes from afar or through a proxy."""
     is_remote = peer is not None and peer not in OWN_HOSTS
     return serves_a_lab() or is_remote or any(name in headers for name in _PROXY_HEADERS)
+
+
+def owner_with(secret: str) -> str:
+    """Stands for the visitor whose browser holds this secret."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def owner_of(connection: HTTPConnection) -> str | None:
+    """As `state.owner`, for a request that comes from outside a page."""
+    peer = connection.client
+    if not is_visitor(peer.host if peer else None, connection.headers):
+        return None
+    return owner_with(connection.cookies.get(VISITOR_COOKIE, ""))
 
 
 def machine_names() -> list[str]:

@@ -10,9 +10,11 @@ from importlib import import_module
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import Route
 from streamlit import config
 
 from grnapp.paths import bundle_root
+from grnapp.ui import downloads
 from grnapp.ui.access import OWN_HOSTS, machine_names, serves_a_lab
 from grnapp.ui.gate import Gate
 
@@ -37,6 +39,12 @@ def start(
     ]
     with suppress(click.Abort):  # Ctrl+C is the usual way out.
         main(["run", str(bundle_root() / "app.py"), *flags], "streamlit", standalone_mode=False)
+
+
+def routes() -> list[Route]:
+    # Streamlit puts only its own routes under a base path.
+    base = "/" + st.get_option("server.baseUrlPath").strip("/")
+    return [Route(base.rstrip("/") + downloads.PATH, downloads.serve)]
 
 
 @asynccontextmanager

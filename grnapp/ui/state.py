@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import secrets
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, NoReturn
 import streamlit as st
 
 from grnapp.errors import InputError
-from grnapp.ui.access import VISITOR_COOKIE, is_visitor
+from grnapp.ui.access import VISITOR_COOKIE, is_visitor, owner_with
+from grnapp.ui.pending import end_page
 from grnapp.ui.text import inert
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def owner() -> str | None:
     secret = st.context.cookies.get(VISITOR_COOKIE) or st.session_state.setdefault(
         "visitor", secrets.token_hex(32)
     )
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return owner_with(secret)
 
 
 def store() -> Store:
@@ -128,4 +128,4 @@ def _empty(title: str, advice: str, step: tuple[str, str] | None = None) -> NoRe
                 st.switch_page(page)
             if not step and store().list() and st.button("Open an earlier run"):
                 st.switch_page("pages/history.py")
-    st.stop()
+    end_page()

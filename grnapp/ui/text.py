@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from grnapp.errors import InputError
+from grnapp.ui.pending import end_page
 from grnapp.wording import count_of
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -44,7 +45,7 @@ def errors_shown(*, stop: bool = False) -> Iterator[None]:
         else:
             show_error(error)
         if stop:
-            st.stop()
+            end_page()
 
 
 def shape_of(genes: int, samples: int) -> str:

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from grnapp.paths import bundle_root
 from grnapp.runs import job_queue
-from grnapp.ui import access
+from grnapp.ui import access, downloads
 
 
 @pytest.fixture
@@ -56,3 +56,19 @@ def words():
         return text.replace("\\", "").replace("\u2060", "").replace("\N{MULTIPLICATION SIGN}", "x")
 
     return read
+
+
+@pytest.fixture
+def download():
+    """`download(app, "Label")` clicks that button, by label or key, and returns the file's bytes.
+
+    None if the click gave no file.
+    """
+
+    def fetch(app, name):
+        (button,) = (button for button in app.button if name in (button.label, button.key))
+        button.click().run()
+        offer = downloads._OFFERS.pop(app.session_state["downloads"].get(button.key), None)
+        return offer and b"".join(downloads._chunks(offer.file))
+
+    return fetch

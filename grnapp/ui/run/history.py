@@ -1,14 +1,15 @@
 """A saved run as a row, with all that can be done to it."""
 
-import io
 import re
 from datetime import timedelta, timezone
+from functools import partial
 from typing import Literal
 
 import streamlit as st
 
 from grnapp.runs import Run, Status, Store, job_queue
 from grnapp.ui import state
+from grnapp.ui.downloads import download_button
 from grnapp.ui.run import plan
 from grnapp.ui.run.watching import explore
 from grnapp.ui.text import byte_size, errors_shown, inert, shape_of
@@ -92,25 +93,19 @@ def _open(run: Run, status: Status) -> None:
 
 
 def _actions(store: Store, run: Run) -> None:
-    def packed() -> io.BytesIO:
-        store.pack(run.id, file := io.BytesIO())
-        return file
-
     with st.container(horizontal=True, gap="medium"):
         label = "Repeat with changed settings"
         if st.button(label, key=f"repeat-{run.id}", type="tertiary", icon=":material/replay:"):
             plan.repeat(run)
             st.switch_page("pages/run.py")
         _question_button("rename", run.id)
-        st.download_button(
+        download_button(
             "Save as a file",
-            packed,
-            file_name=re.sub(r"\W+", "_", run.name)[:80].strip("_") + ".grnapp.zip",
-            mime="application/zip",
+            partial(store.pack, run.id),
+            re.sub(r"\W+", "_", run.name)[:80].strip("_") + ".grnapp.zip",
             key=f"save-{run.id}",
             type="tertiary",
             icon=":material/download:",
-            on_click="ignore",
         )
         _question_button("delete", run.id)
 
