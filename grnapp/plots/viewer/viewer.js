@@ -6,7 +6,8 @@ const OPTIONS = {
   autoResize: false,
   layout: { improvedLayout: false },
   nodes: { borderWidth: 0, borderWidthSelected: 0, chosen: false },
-  edges: { smooth: false, arrowStrikethrough: false, selectionWidth: 1.5 },
+  // Stopped short of its arrow, a line would be painted to where that arrow was a frame before.
+  edges: { smooth: false, arrowStrikethrough: true, selectionWidth: 1.5 },
   interaction: { zoomSpeed: 0.6 },
 };
 const MOST_TINTED_EDGES = 1000;
