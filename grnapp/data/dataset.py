@@ -40,6 +40,10 @@ class Dataset:
     """SHA-256 of the input."""
     genes_in: GenesIn = "columns"
     """Where the genes are in the file."""
+    layer: str | None = None
+    """Which of `layers` was read."""
+    layers: tuple[str, ...] = ()
+    """The matrices to choose from, where an AnnData, loom or R object has several."""
     options: Mapping[str, object] = field(default_factory=dict)
     """How it was read, as JSON values: `genes_in`, `sheet`, and whether `gene_names` were given."""
     _unflipped: Dataset | None = field(default=None, repr=False)

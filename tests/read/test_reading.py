@@ -223,7 +223,7 @@ def test_a_file_that_is_cut_short_is_refused(way, tmp_path):
         ([*tenx_files()[:2], Upload("barcodes.tsv", b"AAAC\n")], "from the same folder"),
         ([Upload("a.tsv", TSV.encode()), Upload("b.tsv", TSV.encode())], "each holds one sample"),
         (Upload("a.h5", b"\x89HDF\r\n\x1a\n123"), "a.h5 cannot be read"),
-        (Upload("a.rds", gzip.compress(b"X\n\0\0\0\3\0\4")), "write.csv"),
+        (Upload("a.rds", gzip.compress(b"X\n\0\0\0\3\0\4")), "a.rds cannot be read as an R file"),
         (pd.DataFrame({"G1": [1, "high", 3], "G2": [1, 2, 3]}), 'row 2, column G1: "high"'),
         (pd.DataFrame(), "no expression values"),
         (np.ones((5, 5)), "ndarray is none of them"),

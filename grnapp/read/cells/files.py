@@ -72,7 +72,7 @@ def unpack(files: list[Upload]) -> list[Upload]:
     for file in files:
         room = min(
             limits.MAX_BYTES - sum(len(done.content) for done in unpacked),
-            _most_from(len(file.content)),
+            limits.most_unpacked(len(file.content)),
         )
         with refusing_damage(file.name, "an archive"):
             members = list(_Unpacker(file.name, room).members(file, depth=0))
@@ -106,10 +106,6 @@ def refusing_damage(name: str, kind: str, *also: type[Exception]) -> Iterator[No
             f"{name} cannot be read as {kind} ({shortened(str(error), 120)}). It may be "
             "cut short, damaged or locked with a password: download or save it again."
         ) from error
-
-
-def _most_from(packed_size: int) -> int:
-    return max(limits.ALWAYS_UNPACKED_BYTES, limits.MAX_PACKING_RATIO * packed_size)
 
 
 def _check_size(name: str, size: int) -> None:
@@ -168,7 +164,7 @@ class _Unpacker:
         while piece := stream.read(2**22):
             self._spend(len(piece))
             whole.write(piece)
-            if whole.tell() > _most_from(packed.tell()):
+            if whole.tell() > limits.most_unpacked(packed.tell()):
                 self._refuse()
         return whole.getvalue()
 

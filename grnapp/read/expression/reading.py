@@ -14,8 +14,9 @@ import numpy as np
 from grnapp.data.dataset import Dataset, GenesIn
 from grnapp.errors import InputError
 from grnapp.read.cells.files import FileSource, Upload, is_hidden, is_workbook, read_file, unpack
+from grnapp.read.cells.r_objects import is_r_file, read_objects, reading_r
 from grnapp.read.cells.rows import read_sheets, text_rows
-from grnapp.read.expression import frames, joining, single_cell
+from grnapp.read.expression import annotated, frames, hdf5, joining, r_files, tenx
 from grnapp.read.expression.delimited import parse_table
 from grnapp.read.expression.geo import read_geo_or_gct
 from grnapp.read.expression.layout import holds_table
@@ -33,7 +34,7 @@ Source: TypeAlias = "FileSource | Sequence[FileSource] | pd.DataFrame | AnnData"
 
 
 class SheetChoiceError(InputError):
-    """A workbook has several tables. Read again with `sheet`."""
+    """A workbook or an R file has several tables. Read again with `sheet`."""
 
     def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
         super().__init__(message)
@@ -45,6 +46,7 @@ def read_dataset(
     *,
     genes_in: GenesIn | None = None,
     sheet: str | None = None,
+    layer: str | None = None,
     regulators: Iterable[str] | None = None,
 ) -> Dataset:
     """Read a file, a folder, several files that belong together, a DataFrame or an AnnData.
@@ -53,7 +55,7 @@ def read_dataset(
     """
     if genes_in not in (None, "rows", "columns"):
         raise InputError(f'--genes-in must be "rows" or "columns", not "{genes_in}".')
-    read, name, checksum = _read(source, sheet)
+    read, name, checksum = _read(source, sheet, layer)
     if isinstance(read, Table):
         genes_in, why = (
             (genes_in, "as chosen") if genes_in else find_orientation(read, list(regulators or ()))
@@ -62,7 +64,9 @@ def read_dataset(
         dataset = read.to_dataset(genes_in)
     else:
         dataset = read if genes_in in (None, read.genes_in) else read.flipped()
-    choices = {"genes_in": genes_in, "sheet": sheet}
+    if layer is not None and dataset.layer is None:
+        raise InputError(f'{name} has no layers to choose from, so none called "{layer}".')
+    choices = {"genes_in": genes_in, "sheet": sheet, "layer": layer}
     return replace(
         dataset,
         source=name,
@@ -72,23 +76,24 @@ def read_dataset(
     )
 
 
-def _read(source: Source, sheet: str | None) -> tuple[Table | Dataset, str, str]:
+def _read(source: Source, sheet: str | None, layer: str | None) -> tuple[Table | Dataset, str, str]:
     """The content, its name and, for files, their checksum."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         if path.is_dir():
-            return _read_files(_folder_files(path), sheet, path.resolve().name)
+            return _read_files(_folder_files(path), sheet, layer, path.resolve().name)
         if checksum := _hdf5_checksum(path):
-            return single_cell.read_hdf5(path), path.name, checksum
-        return _read_files([path], sheet)
+            return hdf5.read_hdf5(path, layer), path.name, checksum
+        return _read_files([path], sheet, layer)
     if isinstance(source, Upload):
-        return _read_files([source], sheet)
+        return _read_files([source], sheet, layer)
     if isinstance(source, Sequence):
         if source and all(isinstance(item, str | os.PathLike | Upload) for item in source):
-            return _read(source[0], sheet) if len(source) == 1 else _read_files(source, sheet)
+            if len(source) == 1:
+                return _read(source[0], sheet, layer)
+            return _read_files(source, sheet, layer)
     elif hasattr(source, "var_names"):
-        name = "AnnData"
-        return single_cell.from_annotated(source.X, source.obs, source.var, name), name, ""
+        return annotated.read_anndata(source, "AnnData", layer), "AnnData", ""
     elif hasattr(source, "iloc") and source.ndim == 2:
         return joining.widened(frames.frame_table(source, "DataFrame")), "DataFrame", ""
     raise InputError(
@@ -101,8 +106,8 @@ def _folder_files(folder: Path) -> list[Path]:
     paths = [path for path in folder.iterdir() if path.is_file() and not is_hidden(path.name)]
     if not paths:
         raise InputError(f"The folder {folder} has no files. Choose the one that holds the data.")
-    if any(single_cell.tenx_part(path.name) == "matrix.mtx" for path in paths):
-        return [path for path in paths if single_cell.tenx_part(path.name)]
+    if any(tenx.tenx_part(path.name) == "matrix.mtx" for path in paths):
+        return [path for path in paths if tenx.tenx_part(path.name)]
     return paths
 
 
@@ -111,14 +116,14 @@ def _hdf5_checksum(path: Path) -> str | None:
     if not (path.is_file() and os.access(path, os.R_OK)):
         return None
     with path.open("rb") as stream:
-        if stream.read(8) != single_cell.HDF5_SIGNATURE:
+        if stream.read(8) != hdf5.HDF5_SIGNATURE:
             return None
         stream.seek(0)
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _read_files(
-    sources: Iterable[FileSource], sheet: str | None, name: str = ""
+    sources: Iterable[FileSource], sheet: str | None, layer: str | None, name: str = ""
 ) -> tuple[Table | Dataset, str, str]:
     packed = sorted(map(read_file, sources), key=lambda file: file.name)
     digests = [hashlib.sha256(file.content).hexdigest() for file in packed]
@@ -127,9 +132,11 @@ def _read_files(
     files = sorted(unpack(packed), key=lambda file: file.name)
     files = [file for file in files if not file.name.lower().startswith("readme")] or files
     if any(file.content.startswith(b"%%MatrixMarket") for file in files):
-        return single_cell.read_tenx(files, name), name, checksum
-    if files[0].content.startswith(single_cell.HDF5_SIGNATURE) and len(files) == 1:
-        return single_cell.read_hdf5(files[0]), name, checksum
+        return tenx.read_tenx(files, name), name, checksum
+    if files[0].content.startswith(hdf5.HDF5_SIGNATURE) and len(files) == 1:
+        return hdf5.read_hdf5(files[0], layer), name, checksum
+    if is_r_file(files[0].content) and len(files) == 1:
+        return _read_r(files[0], sheet, layer), name, checksum
     tables = [_read_table(file, sheet) for file in files]
     if len(tables) == 1 and not joining.is_one_sample(tables[0]):
         return joining.widened(tables[0]), name, checksum
@@ -167,6 +174,29 @@ def _read_workbook(file: Upload, sheet: str | None) -> Table:
     table = parse_table(sheets[sheet], f"{file.name}, sheet {sheet}")
     if len(sheets) > 1:
         table.notes.insert(0, f"Read the sheet {sheet}.")
+    return table
+
+
+def _read_r(file: Upload, sheet: str | None, layer: str | None) -> Table | Dataset:
+    with reading_r(file.name):
+        objects = read_objects(file)
+        choices = r_files.expression_objects(file.name, objects)
+        if sheet not in choices and (sheet is not None or len(choices) > 1):
+            cause = "has several tables" if sheet is None else f'has no table "{sheet}"'
+            raise SheetChoiceError(
+                f"{file.name} {cause}. Say which holds the expression values with --sheet: "
+                f"{some_of(choices, 30)}.",
+                choices,
+            )
+        sheet = sheet or choices[0]
+        read = r_files.read_object(file.name, objects[sheet], layer)
+    notes = [f"Read the object {sheet}."] if len(objects) > 1 else []
+    if isinstance(read, Dataset):
+        return replace(read, notes=(*notes, *read.notes))
+    table = joining.widened(frames.frame_table(read, file.name))
+    table.notes[:0] = notes
+    if not table.row_labels:
+        table.genes_in = None  # pandas has a custom for tables without row names, and R has none.
     return table
 
 

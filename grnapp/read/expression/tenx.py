@@ -1,0 +1,94 @@
+"""Cell Ranger's matrices: the three files of a folder, or the .h5."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from grnapp.data import limits
+from grnapp.data.dataset import Dataset
+from grnapp.errors import InputError
+from grnapp.read.cells.files import Upload, refusing_damage
+from grnapp.read.cells.rows import text_rows
+from grnapp.read.expression.annotated import check_fit, check_gene_count, from_labels
+from grnapp.read.expression.stored import check_stored, texts
+
+if TYPE_CHECKING:
+    import h5py
+
+_PARTS = {
+    "matrix.mtx": re.compile(r"\.mtx(\.gz)?$"),
+    "features.tsv": re.compile(r"(features|genes)\.(tsv|txt|csv)(\.gz)?$"),
+    "barcodes.tsv": re.compile(r"barcodes\.(tsv|txt|csv)(\.gz)?$"),
+}
+
+
+def tenx_part(file_name: str) -> str | None:
+    """Which of the three files of a 10x folder this is."""
+    return next((part for part, name in _PARTS.items() if name.search(file_name)), None)
+
+
+def read_tenx(files: Sequence[Upload], name: str) -> Dataset:
+    from scipy.io import mminfo, mmread
+
+    matrix, features, barcodes = (_only_file(files, part, name) for part in _PARTS)
+    limits.check_features(
+        name, features=features.content.count(b"\n"), samples=barcodes.content.count(b"\n")
+    )
+    genes = [row.cells for row in text_rows(features, "," if ".csv" in features.name else "\t")]
+    cells = [row.cells[0] for row in text_rows(barcodes, "\t")]
+    columns = [list(column) for column in zip(*genes, strict=False)]
+    check_gene_count(name, len(genes), columns[2:3])
+    with refusing_damage(matrix.name, "a Matrix Market file"), limits.within_memory(name):
+        height, width, entries, *_ = mminfo(io.BytesIO(matrix.content))
+        if (height, width) not in ((len(genes), len(cells)), (len(cells), len(genes))):
+            raise InputError(
+                f"{matrix.name} is {height:,} x {width:,}, but {features.name} lists "
+                f"{len(genes):,} genes and {barcodes.name} {len(cells):,} cells. "
+                "Choose three files from the same folder."
+            )
+        limits.check_dense_size(name, entries)
+        if entries > len(matrix.content):
+            raise InputError(
+                f"{matrix.name} claims {entries:,} entries, far more than it holds. "
+                "It is cut short or damaged: download or save it again."
+            )
+        values = mmread(io.BytesIO(matrix.content), spmatrix=False)
+        return _dataset(name, values.T if height == len(genes) else values, columns, cells)
+
+
+def _only_file(files: Sequence[Upload], part: str, name: str) -> Upload:
+    found = [file for file in files if tenx_part(file.name) == part]
+    if len(found) != 1:
+        raise InputError(
+            f"{name}: {'more than one' if found else 'no'} {part} was given. A 10x matrix is "
+            "one each of matrix.mtx, features.tsv (or genes.tsv) and barcodes.tsv: "
+            "choose all three together, or their folder."
+        )
+    return found[0]
+
+
+def read_tenx_h5(group: h5py.Group, name: str) -> Dataset:
+    from scipy import sparse
+
+    genes, cells = (int(size) for size in group["shape"][:2])
+    limits.check_features(name, features=genes, samples=cells)
+    limits.check_dense_size(name, group["data"].size)
+    keys = ["genes", "gene_names"]
+    if "features" in group:
+        keys = ["features/id", "features/name", "features/feature_type"]
+    for key in keys:
+        check_fit(name, (cells, genes), genes=len(group[key]), samples=len(group["barcodes"]))
+    check_stored(name, group, longest=genes * cells + 1)
+    features = [texts(group[key]) for key in keys]
+    check_gene_count(name, genes, features[2:])
+    parts = (group["data"][:], group["indices"][:], group["indptr"][:])
+    values = sparse.csr_array(parts, shape=(cells, genes))
+    return _dataset(name, values, features, texts(group["barcodes"]))
+
+
+def _dataset(name: str, values: Any, features: list[list[str]], cells: list[str]) -> Dataset:
+    gene_labels = dict(zip(("gene id", "gene symbol", "feature type"), features, strict=False))
+    return from_labels(name, values, gene_labels, {"": cells}, "rows")
