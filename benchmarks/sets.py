@@ -10,7 +10,9 @@ import numpy as np
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.network.significance import NullDensities, read_densities
-from grnapp.prepare.preparation import Preparation, prepare
+from grnapp.prepare.annotating import with_sample_sheet
+from grnapp.prepare.choices import Preparation
+from grnapp.prepare.preparation import prepare
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.expression.reading import read_dataset
 from grnapp.read.gene_lists import read_gene_list
@@ -47,12 +49,10 @@ class BenchmarkSet:
             count, seed = self.subset
             chosen = np.random.default_rng(seed).choice(len(dataset.samples), count, replace=False)
             samples = tuple(dataset.samples[sample] for sample in chosen)
-        sheet = None
         if with_sheet and self.sample_sheet:
             sheet = read_sample_sheet(self.sample_sheet, dataset.samples)
-        return prepare(
-            dataset, Preparation(samples=samples), regulators=regulators, sample_sheet=sheet
-        )
+            dataset = with_sample_sheet(dataset, sheet)
+        return prepare(dataset, Preparation(samples=samples), regulators=regulators)
 
     def known(self) -> KnownEdges:
         return _read_known(self.gold)

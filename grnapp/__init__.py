@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from grnapp.api import check, infer
     from grnapp.evaluation.evaluation import evaluate
     from grnapp.export import save
+    from grnapp.prepare.choices import Preparation
     from grnapp.prepare.loading import load
-    from grnapp.prepare.preparation import Preparation
     from grnapp.ranking.combining import combine
     from grnapp.ranking.ranking import Ranking
     from grnapp.trust.studies import study
@@ -30,7 +30,7 @@ __all__ = [
 
 # Imported on first use, so that `grnapp --help` does not wait for NumPy and Numba.
 _HOMES = {
-    "Preparation": "prepare.preparation",
+    "Preparation": "prepare.choices",
     "Ranking": "ranking.ranking",
     "check": "api",
     "combine": "ranking.combining",

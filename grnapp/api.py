@@ -15,7 +15,8 @@ from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.estimator import Estimator, subsampled
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.parallel import using_cores
-from grnapp.prepare.loading import GeneList, load
+from grnapp.prepare.inputs import GeneList
+from grnapp.prepare.loading import load
 from grnapp.ranking.ranking import Ranking
 from grnapp.read.expression.reading import Source
 
@@ -93,6 +94,7 @@ def check(
     recipe, executor = _recipe(method, settings), Threads(workers)
     known = known if known is None or isinstance(known, KnownEdges) else read_known_edges(known)
     prepared = data if isinstance(data, PreparedData) else load(data)
+    known = known or prepared.known
     inference = Inference(prepared, recipe, seed, executor)
     ranking, raw = inference.run()
     return Checks(inference, ranking, lambda: raw, known)

@@ -9,10 +9,12 @@ def count_of(count: int, noun: str) -> str:
 
 
 def shortened(text: str, length: int = 40) -> str:
-    return text if len(text) <= length else f"{text[: length - 3]}..."
+    return text if len(text) <= length else f"{text[: length - 1]}\N{HORIZONTAL ELLIPSIS}"
 
 
 def some_of(names: Iterable[str], limit: int = 5) -> str:
-    """The first few names, with an ellipsis if there are more."""
-    first = [shortened(name) for name in islice(names, limit + 1)]
-    return ", ".join(first[:limit]) + (", ..." if len(first) > limit else "")
+    """The first few names, and how many more there are."""
+    remaining = iter(names)
+    first = ", ".join(shortened(name) for name in islice(remaining, limit))
+    more = sum(1 for _ in remaining)
+    return f"{first} and {more:,} more" if more else first

@@ -14,6 +14,7 @@ from grnapp.cli.output import say
 from grnapp.cli.runs import runs
 from grnapp.cli.study import study
 from grnapp.errors import InputError
+from grnapp.prepare.inputs import option_of
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(launch)
@@ -26,5 +27,5 @@ def main() -> None:
     try:
         app(prog_name="grnapp")
     except InputError as error:
-        say(f"Error: {error}", aside=True)
+        say(f"Error: {error.worded(option_of)}", aside=True)
         sys.exit(2)

@@ -78,7 +78,7 @@ class Request:
     checks: list[Check] | None
     cut: str | None
     min_stability: float
-    known: Path | None
+    known: KnownEdges | Path | None
     compare: str | None
 
     def __bool__(self) -> bool:
@@ -175,7 +175,7 @@ class Request:
     def _known_edges(self) -> KnownEdges | None:
         from grnapp.read.edges.known import read_known_edges
 
-        return read_known_edges(self.known) if self.known else None
+        return read_known_edges(self.known) if isinstance(self.known, Path) else self.known
 
     @property
     def reason(self) -> str:

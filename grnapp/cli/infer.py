@@ -6,11 +6,14 @@ from typing import Annotated
 import typer
 
 from grnapp.cli import checking, options
+from grnapp.cli.inputs import with_inputs
 from grnapp.cli.output import say
+from grnapp.prepare.inputs import Inputs
 
 
+@with_inputs()
 def infer(
-    files: options.Files,
+    inputs: Inputs,
     out: Annotated[
         Path,
         typer.Option(
@@ -18,8 +21,6 @@ def infer(
         ),
     ],
     method: options.MethodName = "consensus",
-    regulators: options.Regulators = None,
-    targets: options.Targets = None,
     settings: options.Settings = None,
     effort: options.Effort = "standard",
     seed: options.Seed = 0,
@@ -27,15 +28,9 @@ def infer(
     scheduler: options.Scheduler = None,
     top: options.Top = options.USUAL_TOP,
     format: options.Format = None,
-    genes_in: options.GenesIn = None,
-    sheet: options.Sheet = None,
-    sample_sheet: options.SampleSheet = None,
-    gene_names: options.GeneNames = None,
-    prepare: options.Prepare = None,
     check: checking.CheckNames = None,
     cut: checking.Cut = None,
     min_stability: checking.MinStability = 0,
-    known: checking.Known = None,
     compare: checking.Compare = None,
     no_save: Annotated[
         bool, typer.Option("--no-save", help="Keep no run: nothing to resume or open in the app.")
@@ -51,29 +46,19 @@ def infer(
     from grnapp.export import Contents, Origin, check_output, save, write
     from grnapp.network.cutoff import Cutoff
     from grnapp.parallel import using_cores
-    from grnapp.prepare.loading import load
+    from grnapp.prepare.loading import load_inputs
     from grnapp.runs import estimate, recipe_for
 
     recipe = recipe_for(method, options.key_values("--set", settings), effort)
     workers = Threads(workers).workers
-    inputs = [*files, regulators, targets, sample_sheet, gene_names, known]
-    check_output(out, format, inputs=inputs)
+    check_output(out, format, inputs=inputs.paths)
     given = None if top == options.USUAL_TOP else Cutoff("edges", top)
-    request = checking.Request(given, check, cut, min_stability, known, compare)
     with using_cores(workers):
-        data = load(
-            files,
-            regulators=regulators,
-            targets=targets,
-            genes_in=genes_in,
-            sheet=sheet,
-            sample_sheet=sample_sheet,
-            gene_names=gene_names,
-            preparation=options.preparation(prepare),
-        )
+        data = load_inputs(inputs).prepared
     check_output(out, format, data=data, top=top)
+    request = checking.Request(given, check, cut, min_stability, data.known, compare)
     request.require_possible(data, recipe)
-    for line in *data.steps, *(f"Warning: {warning}" for warning in data.warnings):
+    for line in *map(str, data.steps), *(f"Warning: {warning}" for warning in data.warnings):
         say(line, aside=True)
     if only_estimate:
         say(estimate_line(estimate(data, recipe, workers), workers))

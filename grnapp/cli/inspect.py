@@ -1,21 +1,19 @@
 """`grnapp inspect`."""
 
 from grnapp.cli import options
+from grnapp.cli.inputs import with_inputs
 from grnapp.cli.output import say, say_json
+from grnapp.prepare.inputs import Inputs
 
 
-def inspect(
-    files: options.Files,
-    genes_in: options.GenesIn = None,
-    sheet: options.Sheet = None,
-    as_json: options.AsJson = False,
-) -> None:
+@with_inputs(only_table=True)
+def inspect(inputs: Inputs, as_json: options.AsJson = False) -> None:
     """Show how a file is read, before any preparation."""
     from grnapp.read.expression.reading import read_dataset
     from grnapp.wording import some_of
 
-    dataset = read_dataset(files, genes_in=genes_in, sheet=sheet)
-    notes = [*dataset.notes, *dataset.warnings]
+    dataset = read_dataset(inputs.source, **inputs.how_to_read("source"))
+    notes = [*map(str, dataset.steps), *dataset.warnings]
     if as_json:
         say_json({"genes": len(dataset.genes), "samples": len(dataset.samples), "notes": notes})
         return

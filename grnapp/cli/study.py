@@ -6,33 +6,27 @@ from typing import Annotated
 import typer
 
 from grnapp.cli import options
+from grnapp.cli.inputs import with_inputs
 from grnapp.cli.output import say
 from grnapp.errors import InputError
+from grnapp.prepare.inputs import Inputs
 
 
+@with_inputs()
 def study(
-    files: options.Files,
+    inputs: Inputs,
     vary: Annotated[
         list[str],
         typer.Option(metavar="KEY=A,B,...", help="A parameter and its values; once or twice."),
     ],
     method: options.MethodName = "consensus",
-    known: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Known edges, to measure accuracy.")
-    ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", help="Runs for each setting.")] = 3,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", metavar="OUT", help="Every run as .csv, or plots as .html."),
     ] = None,
     settings: options.Settings = None,
-    regulators: options.Regulators = None,
-    targets: options.Targets = None,
     workers: options.Workers = None,
-    genes_in: options.GenesIn = None,
-    sheet: options.Sheet = None,
-    sample_sheet: options.SampleSheet = None,
-    prepare: options.Prepare = None,
 ) -> None:
     """Show how accuracy, or agreement between seeds, depends on parameters."""
     from grnapp.cli.computing import ending_plainly
@@ -40,24 +34,16 @@ def study(
     from grnapp.engine.threads import Threads
     from grnapp.export import check_output
     from grnapp.export.study import write_study
-    from grnapp.prepare.loading import load
+    from grnapp.prepare.loading import load_inputs
     from grnapp.trust import studies
 
     if out:
         if out.suffix not in (".csv", ".html"):
             raise InputError(f"A study is written as .csv or .html, not as {out.name}.")
-        check_output(out, inputs=[*files, known, regulators, targets, sample_sheet])
+        check_output(out, inputs=inputs.paths)
     listed = options.key_values("--vary", vary)
     values = {key: studies.listed_values(text) for key, text in listed.items()}
-    data = load(
-        files,
-        regulators=regulators,
-        targets=targets,
-        genes_in=genes_in,
-        sheet=sheet,
-        sample_sheet=sample_sheet,
-        preparation=options.preparation(prepare),
-    )
+    data = load_inputs(inputs).prepared
     with ending_plainly(), progress_bar() as monitor:
         table = studies.study(
             data,
@@ -65,7 +51,7 @@ def study(
             values,
             settings=options.key_values("--set", settings),
             seeds=seeds,
-            known=known,
+            known=data.known,
             executor=Threads(workers),
             monitor=monitor,
         )

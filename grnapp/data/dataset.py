@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 
 from grnapp.arrays import Floats
+from grnapp.data.steps import Step
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,13 +45,18 @@ class Dataset:
     """Which of `layers` was read."""
     layers: tuple[str, ...] = ()
     """The matrices to choose from, where an AnnData, loom or R object has several."""
-    options: Mapping[str, object] = field(default_factory=dict)
-    """How it was read, as JSON values: `genes_in`, `sheet`, and whether `gene_names` were given."""
+    orientation: str = ""
+    """A sentence on how `genes_in` was settled, unless the format settles it."""
     _unflipped: Dataset | None = field(default=None, repr=False)
 
     @property
     def is_sparse(self) -> bool:
         return not isinstance(self.values, np.ndarray)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        way = [Step("orientation", self.orientation)] if self.orientation else []
+        return *way, *(Step("reading", note) for note in self.notes)
 
     @cached_property
     def sample_sheet(self) -> pd.DataFrame | None:
@@ -71,12 +77,11 @@ class Dataset:
             values=self.values.T,
             genes=self.samples,
             samples=self.genes,
-            notes=(*self.notes, f"Flipped the table, so that genes are in {genes_in}."),
+            orientation=f"Flipped the table, so that genes are in {genes_in}.",
             warnings=(),
             aliases={},
             annotations={},
             genes_in=genes_in,
-            options={**self.options, "genes_in": genes_in},
             _unflipped=self,
         )
 

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from grnapp.arrays import Floats
+from grnapp.data.known_edges import KnownEdges
+from grnapp.data.saved_inputs import SavedInputs
+from grnapp.data.steps import Step
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,16 +32,15 @@ class PreparedData:
     """The input's file name, without its folder."""
     checksum: str = ""
     """SHA-256 of the input."""
-    steps: tuple[str, ...] = ()
-    """What reading and preparation did, one plain sentence a step."""
+    steps: tuple[Step, ...] = ()
+    """What reading and preparation did; the `str` of each is a sentence."""
     warnings: tuple[str, ...] = ()
     dropped: Mapping[str, str] = field(default_factory=dict)
     """Why each gene of the input that is not in `genes` was left out."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Other identifiers from the input, each with the name, kept or dropped, that it stands for."""
-    options: Mapping[str, object] = field(default_factory=dict)
-    """What it takes to repeat the loading, as JSON values: the `Dataset`'s options, whether a
-    `regulator_list` or `target_list` was given, and the fields of `Preparation` that were changed.
-    """
+    inputs: SavedInputs = field(default_factory=SavedInputs)
+    known: KnownEdges | None = None
+    """The known edges that were given with the data. A run keeps its own, which can change."""
     sample_sheet: pd.DataFrame | None = None
     """Text annotations, one row for each of `samples`, in that order."""

@@ -6,25 +6,18 @@ import io
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
 from grnapp.data.gene_matching import match_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.export.contents import Origin
 from grnapp.export.fields import quoted
-from grnapp.prepare.preparation import Preparation
+from grnapp.prepare.inputs import option_of
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import read_gene_list
 from grnapp.wording import some_of
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-_NO_FILE = ("", "DataFrame", "AnnData")
-_SEVERAL_FILES = re.compile(r".* and \d+ more")
-_NUMBERED = re.compile(r" \(\d+\)$")
 
 
 @dataclass
@@ -39,8 +32,8 @@ class Repeat:
     def phrases(self) -> list[str]:
         """Each option with its value, quoted for PowerShell on Windows and for POSIX elsewhere."""
         words = list(map(powershell_quoted if os.name == "nt" else shlex.quote, self.arguments))
-        pairs = zip(words[3::2], words[4::2], strict=True)
-        return [" ".join(words[:3]), *map(" ".join, pairs)]
+        starts = [i for i, word in enumerate(self.arguments) if not i or word.startswith("-")]
+        return [" ".join(words[i:j]) for i, j in pairwise([*starts, len(words)])]
 
     @property
     def command(self) -> str:
@@ -64,19 +57,7 @@ class Repeat:
 def repeat_of(data: PreparedData, origin: Origin) -> Repeat:
     """Every setting is spelled out, so that the command does not lean on any release's defaults."""
     repeat = Repeat(["grnapp", "infer"])
-    _add_source(repeat, data)
-    _add_lists(repeat, data)
-    if data.aliases and data.options.get("gene_names"):
-        import pandas as pd
-
-        names = pd.DataFrame(data.aliases.items(), columns=["id", "name"])
-        repeat.add_file("--gene-names", "gene_names.xlsx", _workbook(names))
-    if (sheet := data.sample_sheet) is not None:
-        sheet = sheet.rename(columns={"sample": "sample (2)"}).rename_axis("sample").reset_index()
-        repeat.add_file("--sample-sheet", "sample_sheet.xlsx", _workbook(sheet))
-
-    preparation = {k: value for k, value in data.options.items() if k in Preparation.model_fields}
-    repeat.arguments += _pairs("--prepare", preparation)
+    _add_inputs(repeat, data)
     repeat.arguments += "--method", origin.recipe.name
     repeat.arguments += _pairs("--set", origin.recipe.settings)
     repeat.arguments += "--seed", str(origin.seed), "-o", "ranking.csv"
@@ -89,36 +70,29 @@ def powershell_quoted(word: str) -> str:
     return "'{}'".format(re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word))
 
 
-def _add_source(repeat: Repeat, data: PreparedData) -> None:
-    source = data.source
-    if source in _NO_FILE:
-        repeat.notes.append("The data came from Python. Save it, and put its name for FILE.")
-        source = "FILE"
-    elif _SEVERAL_FILES.fullmatch(source):
-        repeat.notes.append(f"Put the names of the data's files for FILES: {source}.")
-        source = "FILES"
-    repeat.arguments.append(f"./{source}" if source.startswith("-") else source)
-    # A list can be what showed which way round the table is, so the outcome is pinned.
-    for key in "genes_in", "sheet":
-        if value := data.options.get(key):
-            repeat.arguments += f"--{key.replace('_', '-')}", str(value)
-
-
-def _add_lists(repeat: Repeat, data: PreparedData) -> None:
-    for role, genes in ("regulators", data.regulators), ("targets", data.targets):
-        # Even a list of all genes has an effect: it keeps them from being filtered out.
-        if genes == data.genes and not data.options.get(f"{role.removesuffix('s')}_list"):
-            continue
-        names = list(genes)
-        if data.options.get("merge_duplicates") is False:
-            names += {_NUMBERED.sub("", gene) for gene in genes} & data.dropped.keys()
-        content = "".join(f"{name}\n" for name in (role, *map(_one_cell, names))).encode()
-        repeat.add_file(f"--{role}", f"{role}.txt", content)
-        read = match_genes(read_gene_list(Upload(role, content)), data.genes).matched
-        if lost := sorted(set(genes).difference(read)):
+def _add_inputs(repeat: Repeat, data: PreparedData) -> None:
+    inputs = data.inputs
+    if not inputs.files:
+        repeat.notes.append(
+            f"Put the data's files ({data.source or 'a table'}) for FILES. "
+            "Data that came from Python has to be saved first."
+        )
+    repeat.arguments += (f"./{n}" if n.startswith("-") else n for n in inputs.files or ["FILES"])
+    for name, value in inputs.choices.items():
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if each is not False:
+                repeat.arguments += [option_of(name), *([] if each is True else [str(each)])]
+    for name, genes in inputs.lists.items():
+        content = "".join(f"{gene}\n" for gene in (name, *map(_one_cell, genes))).encode()
+        repeat.add_file(option_of(name), f"{name}.txt", content)
+        unread = set(genes).difference(read_gene_list(Upload(name, content)))
+        if lost := match_genes(sorted(unread), data.genes, data.aliases).matched:
             repeat.notes.append(
-                f"A list file cannot name the {role} {some_of(lost)}. Repeat this run in the app."
+                f"A list file cannot name the {name} {some_of(lost)}. Repeat this run in the app."
             )
+    for name, rows in inputs.tables.items():
+        repeat.add_file(option_of(name), f"{name}.xlsx", _workbook(rows))
+    repeat.arguments += _pairs("--prepare", inputs.preparation)
 
 
 def _one_cell(name: str) -> str:
@@ -139,10 +113,12 @@ def setting_text(value: object) -> str:
     )
 
 
-def _workbook(table: pd.DataFrame) -> bytes:
+def _workbook(rows: Sequence[Sequence[str]]) -> bytes:
     """The one kind of table whose text is both exact for the command and safe in a spreadsheet."""
+    import pandas as pd
+
     from grnapp.export.workbook import write_sheets
 
     file = io.BytesIO()
-    write_sheets({"table": [table.astype(str)]}, file)
+    write_sheets({"table": [pd.DataFrame(rows[1:], columns=rows[0])]}, file)
     return file.getvalue()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -42,25 +42,10 @@ def without_gaps(values: Matrix) -> Matrix:
     return filled
 
 
-def choose_samples(draft: Draft, chosen: Sequence[str] | None) -> None:
-    wanted = set(chosen or draft.samples)
-    if unknown := sorted(wanted.difference(draft.samples)):
-        raise InputError(
-            f"{draft.name} has no sample named {some_of(unknown)}. "
-            f"Choose among {some_of(draft.samples)}."
-        )
-    if len(wanted) < len(set(draft.samples)):
-        draft.steps.append(f"Kept the {len(wanted):,} chosen samples of {len(draft.samples):,}.")
-    draft.keep_samples(np.array([sample in wanted for sample in draft.samples]))
-    if len(set(draft.genes)) < 2:
-        raise InputError(f"{draft.name} has one gene, and a network needs at least 2.")
-
-
 def check_scale(draft: Draft, scale: Scale) -> None:
     if scale == "counts" and count_where(draft.values, lambda values: values < 0, 0).any():
-        raise InputError(
-            f"{draft.name} has negative values, so it does not hold counts. Write NA for missing "
-            "values, or set the scale to logged."
+        raise InputError(f"{draft.name} has negative values, so it does not hold counts.").remedied(
+            "Write NA for missing values, or choose another scale", "scale"
         )
 
 
@@ -84,9 +69,10 @@ def merge_duplicates(draft: Draft, *, add: bool) -> None:
         weights = np.ones(len(genes)) if add else np.repeat(1 / sizes, sizes)
         members = (weights, np.arange(len(genes)), np.append(starts, len(genes)))
         merged = csc_array(draft.values @ csc_array(members), dtype=np.float32)
-    draft.steps.append(
+    draft.note(
+        "genes",
         f"Merged the repeats of {count_of(len(repeated), 'gene')} by "
-        f"{'adding' if add else 'averaging'} them ({some_of(genes[i] for i in starts[repeated])})."
+        f"{'adding' if add else 'averaging'} them ({some_of(genes[i] for i in starts[repeated])}).",
     )
     draft.values, draft.gene_places = merged, draft.gene_places[starts]
     draft.genes = [genes[i] for i in starts]
@@ -96,7 +82,7 @@ def number_duplicates(draft: Draft) -> None:
     unique = labels.made_unique(draft.genes)
     draft.numbered = {new: old for new, old in zip(unique, draft.genes, strict=True) if new != old}
     if draft.numbered:
-        draft.steps.append(f"Numbered the genes that share a name ({some_of(draft.numbered)}).")
+        draft.note("genes", f"Numbered the genes that share a name ({some_of(draft.numbered)}).")
     draft.genes = unique
 
 
@@ -109,7 +95,7 @@ def drop_empty_samples(draft: Draft, *, are_counts: bool) -> None:
     if empty.any():
         names = some_of(draft.samples[i] for i in np.flatnonzero(empty))
         count = count_of(int(empty.sum()), "sample")
-        draft.steps.append(f"Dropped {count} with almost no reads or values ({names}).")
+        draft.note("samples", f"Dropped {count} with almost no reads or values ({names}).")
         draft.keep_samples(~empty)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
 from grnapp.data.dataset import Dataset, Matrix, dense
+from grnapp.data.steps import Step
 from grnapp.errors import InputError
 from grnapp.wording import count_of, some_of
 
@@ -24,7 +25,7 @@ class Draft:
     samples: list[str]
     gene_places: Ints
     sample_places: Ints
-    steps: list[str]
+    steps: list[Step]
     warnings: list[str]
     dropped: dict[str, str] = field(default_factory=dict)
     numbered: dict[str, str] = field(default_factory=dict)
@@ -48,21 +49,30 @@ class Draft:
             samples=list(dataset.samples),
             gene_places=order,
             sample_places=np.arange(len(dataset.samples)),
-            steps=[f"Read {size}.", *dataset.notes],
+            steps=[Step("size", f"Read {size}."), *dataset.steps],
             warnings=list(dataset.warnings),
         )
 
     def listed_name(self, gene: str) -> str:
         return self.numbered.get(gene, gene)
 
+    def note(self, kind: str, sentence: str) -> None:
+        self.steps.append(Step(kind, sentence))
+
+    def require_samples(self, kept: Bools, advice: str) -> None:
+        if kept.sum() >= FEWEST_SAMPLES:
+            return
+        count = count_of(int(kept.sum()), "sample")
+        need = f"a network needs at least {FEWEST_SAMPLES}"
+        if len(kept) >= FEWEST_SAMPLES:
+            raise InputError(f"{self.name} has {count} left to use, and {need}. {advice}")
+        raise InputError(
+            f"{self.name} has {count_of(len(kept), 'sample')}, and {need}. If each sample has a "
+            "file of its own, choose all the files together."
+        ).remedied("If genes were taken for samples, turn the table", "genes_in")
+
     def keep_samples(self, kept: Bools) -> None:
-        if kept.sum() < FEWEST_SAMPLES:
-            count = count_of(int(kept.sum()), "sample")
-            raise InputError(
-                f"{self.name} has {count}{'' if kept.all() else ' left to use'}, and a network "
-                f"needs at least {FEWEST_SAMPLES}. If each sample has a file of its own, choose "
-                "all the files together; if genes were taken for samples, use --genes-in."
-            )
+        self.require_samples(kept, "The others are nearly empty.")
         if not kept.all():
             places = np.flatnonzero(kept)
             self.values, self.sample_places = self.values[places], self.sample_places[places]
@@ -78,7 +88,9 @@ class Draft:
                 f"had to be dropped as {reason}. Check that the table holds expression values."
             )
         self.dropped |= dict.fromkeys(names, reason)
-        self.steps.append(f"Dropped {count_of(len(names), 'gene')} as {reason} ({some_of(names)}).")
+        self.note(
+            "genes", f"Dropped {count_of(len(names), 'gene')} as {reason} ({some_of(names)})."
+        )
         kept = np.flatnonzero(~unwanted)
         self.values, self.gene_places = self.values[:, kept], self.gene_places[kept]
         self.genes = [self.genes[i] for i in kept]

@@ -3,63 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
-
-from pydantic import BaseModel, ConfigDict, Field
 
 from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import GeneMatch, match_genes
 from grnapp.data.prepared import PreparedData
-from grnapp.errors import InputError
-from grnapp.prepare import cleaning, transforming
+from grnapp.errors import InputError, blaming
+from grnapp.prepare import cleaning, selecting, transforming
+from grnapp.prepare.choices import Preparation
 from grnapp.prepare.draft import Draft
 from grnapp.prepare.scale import find_scale
-from grnapp.read.sample_sheet import read_sample_sheet
 from grnapp.wording import count_of, some_of
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _TRUSTED_SAMPLES = 30
-
-
-class Preparation(BaseModel):
-    """The choices of preparation. The defaults suit raw and prepared data alike."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    scale: Literal["auto", "counts", "linear", "logged"] = Field(
-        default="auto", description="What the values are; auto tells from the values themselves."
-    )
-    normalise_depth: bool = Field(
-        default=True, description="Bring the samples to the same sequencing depth, if they differ."
-    )
-    log_transform: bool = Field(
-        default=True, description="Take log2(value + 1) of counts and skewed linear values."
-    )
-    merge_duplicates: bool = Field(
-        default=True, description="Merge genes that share a name: add counts, average the rest."
-    )
-    drop_barely_expressed: bool = Field(
-        default=True, description="Drop genes that are zero in nearly every sample."
-    )
-    drop_empty_samples: bool = Field(
-        default=True, description="Drop samples with almost no reads or almost no values."
-    )
-    fill_missing: bool = Field(
-        default=True, description="Fill a gene's few gaps with its mean, instead of dropping it."
-    )
-    most_variable: int | None = Field(
-        default=None,
-        ge=2,
-        description="Keep only this many of the most variable genes; listed genes always stay.",
-    )
-    samples: tuple[str, ...] | None = Field(
-        default=None, description="Use only these samples; all of them if none are named."
-    )
-    batch_column: str | None = Field(
-        default=None, description="Centre each gene within the batches in this sample-sheet column."
-    )
 
 
 def prepare(
@@ -68,21 +23,23 @@ def prepare(
     *,
     regulators: Iterable[str] | None = None,
     targets: Iterable[str] | None = None,
-    sample_sheet: pd.DataFrame | None = None,
 ) -> PreparedData:
     """Prepare a dataset, which is left as it is. Genes and samples keep their order."""
     choices = preparation or Preparation()
     draft = Draft.of(dataset)
-    lists = {
-        role: _match(draft, dataset, role, names)
-        for role, names in (("regulator", regulators), ("target", targets))
-        if names is not None
-    }
-    sheet = _joined_sheet(dataset, sample_sheet)
+    lists = {}
+    for role, names in ("regulator", regulators), ("target", targets):
+        if names is not None:
+            with blaming(f"{role}s"):
+                lists[role] = _match(draft, dataset, role, names)
+    sheet = dataset.sample_sheet
 
-    cleaning.choose_samples(draft, choices.samples)
+    selecting.choose_samples(draft, choices, dataset.annotations)
+    if len(set(draft.genes)) < 2:
+        raise InputError(f"{draft.name} has one gene, and a network needs at least 2.")
     scale = find_scale(draft.values) if choices.scale == "auto" else choices.scale
-    cleaning.check_scale(draft, scale)
+    with blaming("scale"):
+        cleaning.check_scale(draft, scale)
     if choices.merge_duplicates:
         cleaning.merge_duplicates(draft, add=scale == "counts")
     else:
@@ -99,7 +56,8 @@ def prepare(
     if sheet is not None:
         sheet = sheet.iloc[draft.sample_places]
     if choices.batch_column is not None:
-        transform = transforming.with_batches(transform, draft, sheet, choices.batch_column)
+        with blaming("batch_column"):
+            transform = transforming.with_batches(transform, draft, sheet, choices.batch_column)
     listed = {gene for match in lists.values() for gene in match.matched}
     transforming.apply(transform, draft, most_variable=choices.most_variable, protected=listed)
 
@@ -118,22 +76,8 @@ def prepare(
         warnings=tuple(draft.warnings),
         dropped=draft.dropped,
         aliases=dataset.aliases,
-        options={
-            **dataset.options,
-            **{f"{role}_list": True for role in lists},
-            **choices.model_dump(mode="json", exclude_defaults=True),
-        },
         sample_sheet=sheet,
     )
-
-
-def _joined_sheet(dataset: Dataset, given: pd.DataFrame | None) -> pd.DataFrame | None:
-    """The file's own annotations, with the given sheet's columns beside or instead of them."""
-    own = dataset.sample_sheet
-    if given is None:
-        return own
-    given = read_sample_sheet(given, dataset.samples)
-    return given if own is None else given.join(own.drop(columns=given.columns, errors="ignore"))
 
 
 def _match(draft: Draft, dataset: Dataset, role: str, names: Iterable[str]) -> GeneMatch:
@@ -143,19 +87,18 @@ def _match(draft: Draft, dataset: Dataset, role: str, names: Iterable[str]) -> G
     match = match_genes(names, dataset.genes, dataset.aliases)
     if not match.matched:
         cause = (
-            "They match the samples instead, so the table is the wrong way round: flip it, "
-            "or use --genes-in."
-            if match_genes(names, dataset.samples).matched
-            else "The list may be for another species, or use another kind of identifier; "
-            "a file of ids and gene names can bridge the two."
-        )
-        raise InputError(
             f"None of the {count_of(match.total, role)} ({some_of(names, 3)}) is among the genes "
-            f"of {draft.name} ({some_of(dataset.genes, 3)}). {cause}"
+            f"of {draft.name} ({some_of(dataset.genes, 3)})."
         )
+        if match_genes(names, dataset.samples).matched:
+            raise InputError(
+                f"{cause} They match the samples instead, so the table is the wrong way round."
+            ).remedied("Turn it", "genes_in")
+        raise InputError(
+            f"{cause} The list may be for another species, or use another kind of identifier."
+        ).remedied("Bridge the two by giving ids and names", "gene_names")
     misses = f"; not found: {some_of(match.misses, 10)}" if match.misses else ""
-    sentence = f"{role.capitalize()}s: {match.summary}{misses}"
-    draft.steps.append(sentence if sentence.endswith("...") else f"{sentence}.")
+    draft.note("list", f"{role.capitalize()}s: {match.summary}{misses}.")
     if 2 * len(match.misses) > match.total:
         draft.warnings.append(f"Most of the {role} list is not in the data: {match.summary}.")
     return match
@@ -168,7 +111,8 @@ def _survivors(
     kept = tuple(gene for gene in genes if draft.listed_name(gene) in listed)
     lost = some_of(f"{g} ({draft.dropped[g]})" for g in match.matched if g in draft.dropped)
     if not kept:
-        raise InputError(f"No {role} is left after preparation: {lost}. List other genes.")
+        with blaming(f"{role}s"):
+            raise InputError(f"No {role} is left after preparation: {lost}. List other genes.")
     if lost:
         draft.warnings.append(f"Some {role}s were dropped: {lost}.")
     return kept

@@ -71,15 +71,15 @@ class Transform:
 def plan(draft: Draft, scale: Scale, *, normalise: bool, log: bool) -> Transform:
     """Decide on depth and log while all genes are still there to judge by."""
     if scale == "logged":
-        draft.steps.append("The values need no log or normalisation, and were left as they are.")
+        draft.note("scale", "The values need no log or normalisation, and were left as they are.")
         return Transform()
     are_counts = scale == "counts"
-    draft.steps.append(f"The values are {'counts' if are_counts else 'on a linear scale'}.")
+    draft.note("scale", f"The values are {'counts' if are_counts else 'on a linear scale'}.")
     factors = _depths(draft, are_counts) if normalise else None
     if log:
         negatives = count_where(draft.values, lambda values: values < 0, 0).any()
-        draft.steps.append(
-            f"Took log2(value + 1){', with negative values as 0' * bool(negatives)}."
+        draft.note(
+            "values", f"Took log2(value + 1){', with negative values as 0' * bool(negatives)}."
         )
     return Transform(factors, are_counts, log)
 
@@ -100,16 +100,17 @@ def _depths(draft: Draft, are_counts: bool) -> Floats | None:
     factors[factors <= 0] = 1  # A sample without reads has nothing to scale.
     spread = factors.max() / factors.min()
     if are_counts:
-        draft.steps.append(
+        draft.note(
+            "values",
             f"Brought all samples to the median depth (they differed up to {spread:.1f}-fold): "
-            "high counts by scaling, low counts by matching quantiles."
+            "high counts by scaling, low counts by matching quantiles.",
         )
         return factors
     # Estimated counts can be all fractions, like TPM. Unlike TPM, their totals follow depth.
     totals = values.sum(axis=1, dtype=np.float64)
     if min(spread, totals.max() / max(totals.min(), 1)) < _UNEVEN_DEPTH:
         return None
-    draft.steps.append(f"Scaled the samples, whose levels differed up to {spread:.1f}-fold.")
+    draft.note("values", f"Scaled the samples, whose levels differed up to {spread:.1f}-fold.")
     return factors
 
 
@@ -135,7 +136,7 @@ def with_batches(
         draft.warnings.append(
             f"Samples that are alone in their batch say nothing once centred: {some_of(alone)}."
         )
-    draft.steps.append(f"Centred each gene within the {len(members):,} batches of {column}.")
+    draft.note("values", f"Centred each gene within the {len(members):,} batches of {column}.")
     return replace(transform, batches=members)
 
 
@@ -150,15 +151,18 @@ def apply(
     if len(draft.genes) * len(draft.samples) > limits.MAX_DENSE_VALUES:
         raise InputError(
             f"{len(draft.genes):,} genes x {len(draft.samples):,} samples is more than the limit "
-            f"of {limits.MAX_DENSE_VALUES:,} values. Keep only the most variable genes "
-            f"(most_variable), at most {limits.MAX_DENSE_VALUES // len(draft.samples):,}."
+            f"of {limits.MAX_DENSE_VALUES:,} values."
+        ).remedied(
+            f"Choose at most {limits.MAX_DENSE_VALUES // len(draft.samples):,} genes",
+            "most_variable",
         )
     gaps = count_where(draft.values, np.isnan, 0)
     if gaps.any():
         genes = [draft.genes[i] for i in np.flatnonzero(gaps)]
-        draft.steps.append(
+        draft.note(
+            "values",
             f"Filled {count_of(int(gaps.sum()), 'missing value')} in "
-            f"{count_of(len(genes), 'gene')} with the gene's mean ({some_of(genes)})."
+            f"{count_of(len(genes), 'gene')} with the gene's mean ({some_of(genes)}).",
         )
     values = np.empty(draft.values.shape, dtype=np.float32, order="F")
     _map_blocks(lambda columns, block: np.copyto(values[:, columns], block), transform, draft)

@@ -2,13 +2,17 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from grnapp.data.prepared import PreparedData
+from grnapp.data.saved_inputs import SavedInputs
+from grnapp.data.steps import Step
 from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.runs import first_release
 from grnapp.runs.files import read_matrix, reading, write_json, write_matrix
 from grnapp.runs.records import Record
 
@@ -28,16 +32,25 @@ class _Description(Record):
     source: str
     checksum: str
     steps: tuple[str, ...]
+    step_kinds: tuple[str, ...] | None = None
     warnings: tuple[str, ...]
     dropped: dict[str, str]
     aliases: dict[str, str]
-    options: dict[str, Any]
+    inputs: SavedInputs | None = None
+    options: dict[str, Any] = {}  # noqa: RUF012
+    """What 0.2.0 kept in place of `inputs`."""
     sample_sheet: _Sheet | None
 
 
+_SHARED = _Description.model_fields.keys() - {"steps", "step_kinds", "inputs", "options"}
+"""The fields that `PreparedData` has in the same form."""
+
+
 def write_data(folder: Path, data: PreparedData) -> None:
-    description = {name: getattr(data, name) for name in _Description.model_fields}
-    description |= {name: dict(description[name]) for name in ("dropped", "aliases", "options")}
+    description = {name: getattr(data, name) for name in _SHARED}
+    description |= {name: dict(description[name]) for name in ("dropped", "aliases")}
+    description |= {"inputs": vars(data.inputs), "step_kinds": [step.kind for step in data.steps]}
+    description["steps"] = list(map(str, data.steps))
     if (sheet := data.sample_sheet) is not None:
         table = json.loads(sheet.to_json(orient="split"))
         description["sample_sheet"] = table | {"index_name": sheet.index.name}
@@ -47,17 +60,20 @@ def write_data(folder: Path, data: PreparedData) -> None:
 
 def read_data(folder: Path) -> PreparedData:
     saved = _Description.read(folder / "data.json")
-    fields = dict(saved)
+    fields = {name: getattr(saved, name) for name in _SHARED}
     with reading(folder / "data.json"):
         if not {*saved.regulators, *saved.targets} <= set(saved.genes):
             raise ValueError
+        kinds = saved.step_kinds or map(first_release.kind_of, saved.steps)
+        fields["steps"] = tuple(Step(*step) for step in zip(kinds, saved.steps, strict=True))
         if sheet := saved.sample_sheet:
             import pandas as pd
 
             index = pd.Index(sheet.index, name=sheet.index_name)
             fields["sample_sheet"] = pd.DataFrame(sheet.data, index, sheet.columns)
     values = read_matrix(folder / "data.npy", (len(saved.samples), len(saved.genes)))
-    return PreparedData(values, **fields)
+    data = PreparedData(values, **fields)
+    return replace(data, inputs=saved.inputs or first_release.inputs_of(data, saved.options))
 
 
 def fingerprint(data: PreparedData, recipe: SavedRecipe, seed: int) -> str:
@@ -65,7 +81,10 @@ def fingerprint(data: PreparedData, recipe: SavedRecipe, seed: int) -> str:
     names = [data.genes, data.samples, data.regulators, data.targets]
     sheet = None if data.sample_sheet is None else data.sample_sheet.to_json(orient="split")
     members = [(member.name, member.parameters) for member in recipe.members]
-    described = json.dumps([names, sheet, recipe.name, recipe.rule, members, seed])
+    inputs = vars(replace(data.inputs, files=()))  # A file may be renamed.
+    described = json.dumps(
+        [names, sheet, inputs, recipe.name, recipe.rule, members, seed], sort_keys=True
+    )
     digest = hashlib.sha256(described.encode())
     digest.update(np.ascontiguousarray(data.values).data)
     return digest.hexdigest()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from grnapp.data.prepared import PreparedData
+from grnapp.data.saved_inputs import SavedInputs
 from grnapp.export import Contents, contents, write
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.result import Result
@@ -36,7 +37,8 @@ def result_of():
         values = rng.normal(size=(40, 1)) * rng.normal(size=len(genes))
         values = (values + rng.normal(size=values.shape)).astype(np.float32)
         samples = tuple(f"s{number}" for number in range(40))
-        data = PreparedData(values, genes, samples, ranking.regulators, genes)
+        inputs = SavedInputs(lists={"regulators": ranking.regulators})
+        data = PreparedData(values, genes, samples, ranking.regulators, genes, inputs=inputs)
         columns = {
             "stability": lambda edges: np.where(edges.targets % 3, edges.targets / 8, np.nan),
             "odd <&>": lambda edges: edges.targets % 2 == 1,

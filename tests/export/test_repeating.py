@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 import grnapp
 from grnapp.cli import app
+from grnapp.data.saved_inputs import SavedInputs
 from grnapp.export import Origin, save
 from grnapp.export.repeating import powershell_quoted, repeat_of
 from grnapp.methods.recipe import build_recipe
@@ -109,7 +110,8 @@ def test_the_command_gives_the_same_ranking(loaded, counts, tmp_path, monkeypatc
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
 def test_a_shell_passes_on_exactly_the_arguments(network, tmp_path):
-    data = replace(network.result.data, source=ODD_NAME, options={"sheet": '`a` "b" $HOME\\ *'})
+    inputs = SavedInputs([ODD_NAME], {"sheet": '`a` "b" $HOME\\ *'})
+    data = replace(network.result.data, inputs=inputs)
     repeat = repeat_of(data, ORIGIN)
     echo = shlex.join([sys.executable, "-c", "import sys; print(*sys.argv[1:], sep='\\n')"])
     printed = subprocess.check_output(["sh", "-c", f"{echo} {repeat.command}"], cwd=tmp_path)
@@ -126,12 +128,14 @@ def test_powershell_gets_literal_strings():
 @pytest.mark.parametrize(
     ("changes", "note"),
     [
-        ({"source": "DataFrame"}, "came from Python"),
-        ({"source": "a.txt and 5 more"}, "for FILES"),
-        ({"genes": ("#a", "b", "c"), "regulators": ("#a", "b"), "targets": ("c",)}, "#a"),
+        ({"inputs": SavedInputs()}, "came from Python"),
+        (
+            {"genes": ("#a", "b"), "inputs": SavedInputs(["t"], lists={"targets": ["#a", "b"]})},
+            "#a",
+        ),
     ],
 )
 def test_what_the_command_cannot_repeat_is_said(changes, note, network):
-    data = replace(network.result.data, source="data.tsv")
+    data = replace(network.result.data, inputs=SavedInputs(["data.tsv"]))
     assert not repeat_of(data, ORIGIN).notes
     assert note in " ".join(repeat_of(replace(data, **changes), ORIGIN).notes)

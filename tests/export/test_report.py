@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from grnapp import InputError
+from grnapp.data.steps import Step
 from grnapp.export import FORMATS, Origin, bundle
 from grnapp.export.repeating import repeat_of
 from grnapp.export.report import sections
@@ -35,7 +36,7 @@ def origin_of(rule="product"):
 
 
 def test_the_methods_paragraph_follows_the_saved_settings(network):
-    data = replace(network.result.data, steps=("Took log2(value + 1).",))
+    data = replace(network.result.data, steps=(Step("values", "Took log2(value + 1)."),))
     methods = methods_of(replace(network.result, data=data).at(network.cutoff), origin_of())
     for phrase in (
         "took log2(value + 1).",

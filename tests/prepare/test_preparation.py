@@ -7,8 +7,9 @@ from grnapp.data import limits
 from grnapp.data.dataset import Dataset
 from grnapp.errors import InputError
 from grnapp.prepare import depth
+from grnapp.prepare.choices import Preparation
 from grnapp.prepare.loading import load
-from grnapp.prepare.preparation import Preparation, prepare
+from grnapp.prepare.preparation import prepare
 from grnapp.read.expression.reading import Upload
 
 
@@ -99,7 +100,7 @@ def test_skewed_values_are_logged_once(random):
     assert np.array_equal(prepare(dataset(once)).values, once)
     unlogged = prepare(dataset(values), Preparation(log_transform=False))
     assert np.allclose(unlogged.values, values)
-    assert unlogged.options == {"log_transform": False}
+    assert "values" not in {step.kind for step in unlogged.steps}
 
 
 @pytest.mark.parametrize("mean", [0.3, 5, 200])
@@ -156,7 +157,7 @@ def test_listed_genes_outlast_the_variance_filter(random):
     values = random.normal(0, np.arange(1, 7) ** 2, (200, 6))
     prepared = prepare(dataset(values), Preparation(most_variable=2), regulators=["G0", "other"])
     assert (prepared.genes, prepared.regulators) == (("g0", "g4", "g5"), ("g0",))
-    assert "Regulators: 1 of 2 matched; not found: other." in prepared.steps
+    assert "Regulators: 1 of 2 matched; not found: other." in map(str, prepared.steps)
 
 
 def test_chosen_samples_are_centred_by_batch(random):
@@ -164,7 +165,12 @@ def test_chosen_samples_are_centred_by_batch(random):
     source = dataset(values)
     sheet = pd.DataFrame({"plate": ["a"] * 6 + ["b"] * 6}, index=source.samples)[::-1]
     choices = Preparation(batch_column="plate", samples=source.samples[1:])
-    prepared = prepare(source, choices, sample_sheet=sheet)
+    prepared = load(
+        pd.DataFrame(source.values, source.samples, source.genes),
+        genes_in="columns",
+        preparation=choices,
+        sample_sheet=sheet,
+    )
     assert prepared.sample_sheet["plate"].tolist() == ["a"] * 5 + ["b"] * 6
     for batch in (prepared.values[:5], prepared.values[5:]):
         assert np.allclose(batch.mean(axis=0), values[1:].mean(axis=0), atol=1e-5)

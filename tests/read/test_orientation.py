@@ -45,7 +45,7 @@ def test_a_header_without_row_names_holds_genes(shape, index):
 def test_an_unclear_table_is_asked_about():
     frame = table(numbered("a", 12), numbered("b", 10))
     with pytest.raises(
-        AmbiguousOrientationError, match=r"12 rows.*10 columns.*--genes-in"
+        AmbiguousOrientationError, match=r"12 rows.*10 columns.*`genes_in`"
     ) as asked:
         read_dataset(saved(frame))
     assert asked.value.preview[0][:2] == ["", "b1"]
@@ -62,6 +62,6 @@ def test_samples_without_gene_names_are_asked_about():
 def test_flipping_twice_restores_everything():
     dataset = read_dataset(Upload("t.csv", b"id,symbol,a,b\nE1,JUN,1,2\nE2,FOS,3,4\nE3,MYC,5,6\n"))
     flipped = dataset.flipped()
-    assert (flipped.genes, flipped.options) == (("a", "b"), {"genes_in": "columns"})
+    assert (flipped.genes, flipped.genes_in) == (("a", "b"), "columns")
     assert flipped.values.tolist() == [[1, 2], [3, 4], [5, 6]]
     assert flipped.flipped().aliases["E1"] == "JUN"

@@ -195,11 +195,11 @@ def test_gct_with_sample_annotations():
 
 def test_a_workbook_with_several_tables_is_asked_about():
     book = workbook(first=COUNTS, second=COUNTS[:5].rename({"001": date(2020, 9, 2)}))
-    with pytest.raises(SheetChoiceError, match="--sheet") as asked:
+    with pytest.raises(SheetChoiceError, match="`sheet`") as asked:
         read_dataset(book)
     assert asked.value.sheets == ("first", "second")
     second = read_dataset(book, sheet="second")
-    assert (len(second.genes), second.options) == (5, {"genes_in": "rows", "sheet": "second"})
+    assert (len(second.genes), second.genes_in) == (5, "rows")
     assert "into dates (2020-09-02)" in second.warnings[0]
     with pytest.raises(SheetChoiceError, match='no sheet "third"'):
         read_dataset(book, sheet="third")

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from grnapp.data.prepared import PreparedData
+from grnapp.data.saved_inputs import SavedInputs
+from grnapp.data.steps import Step
 from grnapp.methods.base import Citation, Method, Parameters, Solver
 from grnapp.methods.registry import single_methods
 from grnapp.runs import JobQueue, Store, recipe_for
@@ -25,11 +27,11 @@ def data():
         targets=genes[:25],
         source="x.tsv",
         checksum="ab" * 32,
-        steps=("Read.",),
+        steps=(Step("size", "Read."),),
         warnings=("Few samples.",),
         dropped={"flat": "constant"},
         aliases={"ENSG1": "g1"},
-        options={"most_variable": 30},
+        inputs=SavedInputs(["table.tsv"], preparation={"most_variable": 30}),
         sample_sheet=sheet,
     )
 

@@ -81,7 +81,7 @@ def settings_of(member: SavedMember) -> dict[str, tuple[str, object]]:
 def _data_sentences(network: Network) -> Iterator[str]:
     data = network.result.data
     # Which way round the file was is of no interest to a paper's readers.
-    steps = [step for step in data.steps if not step.startswith(("Genes are in ", "Flipped "))]
+    steps = [str(step) for step in data.steps if step.kind != "orientation"]
     if steps:
         done = "; ".join(_in_sentence(step).removesuffix(".") for step in steps)
         yield f"The expression data were prepared as follows: {done}."

@@ -141,7 +141,7 @@ def _data(contents: Contents, origin: Origin) -> Iterator[Part]:
     yield Facts(
         {"Source": data.source, "SHA-256": data.checksum, "As prepared": f"{size}; {roles}"}
     )
-    yield Items(data.steps)
+    yield Items(tuple(map(str, data.steps)))
     yield from map(Caution, data.warnings)
     spread = distribution_figure(sample_quantiles(data.values), data.samples, "Prepared value")
     yield Chart(

@@ -51,10 +51,9 @@ def find_orientation(table: Table, regulators: Sequence[str]) -> tuple[GenesIn, 
     raise AmbiguousOrientationError(
         f"{table.name}: cannot tell whether the genes are the {height:,} rows "
         f"({some_of(rows, 3) or 'unnamed'}) or the {width:,} columns "
-        f"({some_of(header, 3) or 'unnamed'}). Say which with --genes-in rows or "
-        "--genes-in columns.",
+        f"({some_of(header, 3) or 'unnamed'}).",
         _preview(table),
-    )
+    ).remedied('Say "rows" or "columns"', "genes_in")
 
 
 def _evidence_for_rows(table: Table) -> float:

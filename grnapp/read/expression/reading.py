@@ -54,24 +54,21 @@ def read_dataset(
     `regulators` only help to tell whether genes are in rows or in columns.
     """
     if genes_in not in (None, "rows", "columns"):
-        raise InputError(f'--genes-in must be "rows" or "columns", not "{genes_in}".')
+        raise InputError(f'genes_in must be "rows" or "columns", not "{genes_in}".')
     read, name, checksum = _read(source, sheet, layer)
     if isinstance(read, Table):
         genes_in, why = (
             (genes_in, "as chosen") if genes_in else find_orientation(read, list(regulators or ()))
         )
-        read.notes.insert(0, f"Genes are in {genes_in}, {why}.")
-        dataset = read.to_dataset(genes_in)
+        dataset = replace(read.to_dataset(genes_in), orientation=f"Genes are in {genes_in}, {why}.")
     else:
         dataset = read if genes_in in (None, read.genes_in) else read.flipped()
     if layer is not None and dataset.layer is None:
         raise InputError(f'{name} has no layers to choose from, so none called "{layer}".')
-    choices = {"genes_in": genes_in, "sheet": sheet, "layer": layer}
     return replace(
         dataset,
         source=name,
         checksum=checksum or _content_checksum(dataset),
-        options={key: value for key, value in choices.items() if value is not None},
         _unflipped=None,
     )
 
@@ -160,17 +157,14 @@ def _read_workbook(file: Upload, sheet: str | None) -> Table:
         choices = [name for name, rows in sheets.items() if holds_table(rows)] or list(sheets)
         if len(choices) > 1:
             raise SheetChoiceError(
-                f"{file.name} has several sheets: {some_of(choices, 30)}. "
-                "Say which holds the expression values with --sheet.",
-                choices,
-            )
+                f"{file.name} has several sheets: {some_of(choices, 30)}.", choices
+            ).remedied("Say which holds the expression values", "sheet")
         sheet = choices[0]
     elif sheet not in sheets:
         raise SheetChoiceError(
-            f'{file.name} has no sheet "{sheet}" with content. '
-            f"Give --sheet one of: {some_of(sheets, 30)}.",
+            f'{file.name} has no sheet "{sheet}" with content. It has {some_of(sheets, 30)}.',
             list(sheets),
-        )
+        ).remedied("Choose one", "sheet")
     table = parse_table(sheets[sheet], f"{file.name}, sheet {sheet}")
     if len(sheets) > 1:
         table.notes.insert(0, f"Read the sheet {sheet}.")
@@ -184,10 +178,8 @@ def _read_r(file: Upload, sheet: str | None, layer: str | None) -> Table | Datas
         if sheet not in choices and (sheet is not None or len(choices) > 1):
             cause = "has several tables" if sheet is None else f'has no table "{sheet}"'
             raise SheetChoiceError(
-                f"{file.name} {cause}. Say which holds the expression values with --sheet: "
-                f"{some_of(choices, 30)}.",
-                choices,
-            )
+                f"{file.name} {cause}. It has {some_of(choices, 30)}.", choices
+            ).remedied("Say which holds the expression values", "sheet")
         sheet = sheet or choices[0]
         read = r_files.read_object(file.name, objects[sheet], layer)
     notes = [f"Read the object {sheet}."] if len(objects) > 1 else []

@@ -16,12 +16,13 @@ from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.parallel import using_cores
 from grnapp.prepare import overview
-from grnapp.prepare.loading import with_gene_names
-from grnapp.prepare.preparation import Preparation, prepare
+from grnapp.prepare.annotating import with_gene_names, with_sample_sheet
+from grnapp.prepare.choices import Preparation
+from grnapp.prepare.preparation import prepare
 from grnapp.read.cells.files import FileSource, Upload, read_file
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.expression.reading import read_dataset
-from grnapp.read.gene_lists import read_gene_list
+from grnapp.read.gene_lists import read_gene_list, read_gene_names
 from grnapp.read.sample_sheet import read_sample_sheet
 from grnapp.resources import downloads
 from grnapp.resources.examples import Example
@@ -81,11 +82,12 @@ class Loaded:
 
     @classmethod
     def of(cls, inputs: Inputs) -> Loaded:
-        dataset, sheet = inputs.table, None
+        dataset = inputs.table
         if inputs.gene_names is not None:
-            dataset = with_gene_names(dataset, inputs.gene_names)
+            dataset = with_gene_names(dataset, read_gene_names(inputs.gene_names))
         if inputs.sample_sheet is not None:
             sheet = read_sample_sheet(inputs.sample_sheet, dataset.samples)
+            dataset = with_sample_sheet(dataset, sheet)
         if inputs.known_edges is not None:
             _check_overlap(inputs.known_edges, dataset)
         with using_cores():
@@ -94,12 +96,8 @@ class Loaded:
                 inputs.preparation,
                 regulators=inputs.regulators.names if inputs.regulators else None,
                 targets=inputs.targets.names if inputs.targets else None,
-                sample_sheet=sheet,
             )
-        own = dataset.sample_sheet
-        if sheet is not None and own is not None:
-            sheet = sheet.combine_first(own)
-        return cls(inputs, dataset, own if sheet is None else sheet, prepared)
+        return cls(inputs, dataset, dataset.sample_sheet, prepared)
 
     def match(self, names: tuple[str, ...]) -> GeneMatch:
         return match_genes(names, self.dataset.genes, self.dataset.aliases)

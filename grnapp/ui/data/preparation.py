@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from grnapp.prepare.preparation import Preparation
+from grnapp.prepare.choices import Preparation
 from grnapp.ui.data import session
 from grnapp.ui.data.inputs import Loaded
 from grnapp.ui.text import inert
@@ -31,9 +31,7 @@ _MOST_GROUPS = 200
 
 
 def show_steps(loaded: Loaded) -> None:
-    steps = (
-        step for step in loaded.prepared.steps if not step.startswith(("Regulators:", "Targets:"))
-    )
+    steps = (step for step in loaded.prepared.steps if step.kind != "list")
     st.markdown("\n".join(f"1. {inert(step)}" for step in steps))
     if dropped := loaded.prepared.dropped:
         label = f"{count_of(len(dropped), 'gene')} left out"

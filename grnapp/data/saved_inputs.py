@@ -1,0 +1,19 @@
+"""What is kept of the user's inputs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class SavedInputs:
+    """With the expression files, enough to load the data again. Keys are fields of `Inputs`."""
+
+    files: Sequence[str] = ()
+    """The expression files' names; none for a table from Python."""
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    preparation: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of `Preparation` that were changed."""
+    lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    tables: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
+    """The other files as they were understood: a header, then rows of text."""

@@ -1,0 +1,40 @@
+"""Adding to a table what other files say about its genes and samples."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from grnapp.data.dataset import Dataset
+from grnapp.data.gene_matching import loose_name
+from grnapp.errors import InputError
+from grnapp.wording import count_of, some_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def with_gene_names(dataset: Dataset, given: Mapping[str, str]) -> Dataset:
+    """Show the name that is given for each id; the ids become aliases."""
+    by_key = {loose_name(key): name for key, name in given.items()}
+    known = {**dataset.aliases, **{gene: gene for gene in dataset.genes}}
+    names = {
+        gene: name
+        for label, gene in known.items()
+        if (name := given.get(label) or by_key.get(loose_name(label)))
+    }
+    if not names:
+        raise InputError(
+            f"None of the ids in the table of gene names ({some_of(given, 3)}) is among the genes "
+            f"of {dataset.source} ({some_of(dataset.genes, 3)}). Put the ids in its first column."
+        )
+    note = f"Took the names of {count_of(len(names), 'gene')} from the table of gene names."
+    return replace(dataset.renamed(names), notes=(*dataset.notes, note))
+
+
+def with_sample_sheet(dataset: Dataset, sheet: pd.DataFrame) -> Dataset:
+    """The sheet's columns, a row for each sample, come before the file's own or replace them."""
+    given = {column: tuple(sheet[column]) for column in sheet.columns}
+    own = {column: values for column, values in dataset.annotations.items() if column not in given}
+    return replace(dataset, annotations=given | own)

@@ -1,0 +1,116 @@
+"""Everything that the user chooses before a run.
+
+A field of `Inputs` is at once an option of the commands, an argument of `grnapp.load`, and a part
+of the app's draft, the saved run, its fingerprint and the command that repeats it. `grnapp --help`
+reads this file, so it imports nothing heavy.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from grnapp.data.dataset import GenesIn
+    from grnapp.data.known_edges import KnownEdges
+    from grnapp.prepare.choices import Preparation
+    from grnapp.read.cells.files import FileSource
+    from grnapp.read.edges.table import EdgeSource
+    from grnapp.read.expression.reading import Source
+
+GeneList: TypeAlias = "FileSource | Iterable[str]"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    label: str
+    """What the app calls it."""
+    help: str
+    takes: Any = Path
+    """Its type on the command line."""
+    reads: str | None = None
+    """The input that it tells how to read. Those for `source` are passed to `read_dataset`."""
+
+
+def _declared(label: str, help: str, takes: Any = Path, *, reads: str | None = None) -> Any:
+    return field(default=None, metadata={"declared": Declaration(label, help, takes, reads)})
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Choices, never their outcome. None is a choice that was not made."""
+
+    source: Source
+    _: KW_ONLY
+    genes_in: GenesIn | None = _declared(
+        "Swap genes and samples",
+        "Where the genes are, if the file does not show it.",
+        Literal["rows", "columns"],
+        reads="source",
+    )
+    sheet: str | None = _declared("Sheet", "The sheet of an Excel workbook.", str, reads="source")
+    regulators: GeneList | None = _declared(
+        "Regulators", "The genes that may regulate. Default: all."
+    )
+    targets: GeneList | None = _declared(
+        "Target genes", "The genes to find regulators of. Default: all."
+    )
+    gene_names: FileSource | Mapping[str, str] | None = _declared(
+        "Gene names", "Two columns: ids, and the names to show."
+    )
+    sample_sheet: FileSource | pd.DataFrame | None = _declared(
+        "Sample sheet", "A table that describes the samples."
+    )
+    known: KnownEdges | EdgeSource | None = _declared(
+        "Known edges", "Known edges, to score and cut by. They never shape the ranking."
+    )
+    preparation: Preparation | None = None
+
+    @property
+    def sources(self) -> Sequence[object]:
+        """The expression files, or the one table from Python."""
+        is_several = isinstance(self.source, Sequence) and not isinstance(self.source, str)
+        return self.source if is_several else [self.source]  # type: ignore[return-value]
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that are read, which no output may replace."""
+        others = (getattr(self, name) for name, each in DECLARED.items() if each.takes is Path)
+        given = (*self.sources, *others)
+        return [Path(each).expanduser() for each in given if isinstance(each, str | os.PathLike)]
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """All that was chosen besides the source, with the changed fields of `preparation`."""
+        made = {name: value for name in DECLARED if (value := getattr(self, name)) is not None}
+        return made | (self.preparation.changes if self.preparation else {})
+
+    def how_to_read(self, name: str) -> dict[str, Any]:
+        """The choices that were made on how to read one input."""
+        return {
+            k: v for k, v in self.choices.items() if k in DECLARED and DECLARED[k].reads == name
+        }
+
+    def choosing(self, **choices: Any) -> Inputs:
+        """With other `choices`; None undoes one. A new file is not read like the one before."""
+        from grnapp.prepare.choices import Preparation
+
+        own: dict[str, Any] = {key: None for key, each in DECLARED.items() if each.reads in choices}
+        own |= {key: choices.pop(key) for key in ("source", *DECLARED) if key in choices}
+        preparation = (self.preparation or Preparation()).changed(choices)
+        return replace(self, **own, preparation=preparation if preparation.changes else None)
+
+
+DECLARED: Mapping[str, Declaration] = {
+    each.name: each.metadata["declared"] for each in fields(Inputs) if each.metadata
+}
+
+
+def option_of(name: str) -> str:
+    """How the command spells an input, or a choice of preparation."""
+    return f"--{name.replace('_', '-')}" if name in DECLARED else f"--prepare {name}=VALUE"
