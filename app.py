@@ -42,6 +42,4 @@ if __name__ == "__main__":  # As a plain script, which is how AppTest runs it.
     main()
 else:
     # Given a function, Streamlit never serves pages/ by itself, not even for a first deep link.
-    app = st.App(
-        main, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan
-    )
+    app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

@@ -87,8 +87,8 @@ def serving(home: Path, **variables: str) -> Iterator[str]:
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout is not None
-            next(line for line in server.stdout if b"grnapp is at" in line)
-            yield f"http://127.0.0.1:{port}"
+            line = next(line for line in server.stdout if b"grnapp is at" in line)
+            yield line.split()[-1].decode()
         finally:
             server.kill()
 
@@ -124,7 +124,7 @@ def sliding(page: Page, title: str, start: int) -> list[float]:
 
 def measure(page: Page, url: str, run: Run) -> None:
     page.add_init_script(_NOTE_ACTIONS)
-    page.goto(f"{url}/network?run={run.id}")
+    page.goto(url.replace("/?", f"/network?run={run.id}&"))
     print(f"First picture in a new tab: {drawn(page, 'Network'):.2f} s")
     page.reload()
     print(f"The same after a refresh: {drawn(page, 'Network'):.2f} s")

@@ -1,6 +1,15 @@
-"""Where the files that ship beside the package are."""
+"""Where the files that ship beside the package are, and where the user's are kept."""
 
+import os
 from pathlib import Path
+
+
+def home() -> Path:
+    """GRNAPP_HOME, or else the user's data directory. It may not exist yet."""
+    from platformdirs import user_data_path
+
+    folder = os.environ.get("GRNAPP_HOME") or user_data_path("grnapp", appauthor=False)
+    return Path(folder).expanduser().absolute()
 
 
 def bundle_root() -> Path:

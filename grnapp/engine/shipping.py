@@ -7,7 +7,7 @@ from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 from distributed import Worker, WorkerPlugin, get_worker
-from numba.core.dispatcher import Dispatcher
+from numba.extending import is_jitted
 
 from grnapp.arrays import Floats
 from grnapp.engine.blocks import Block
@@ -67,9 +67,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def persistent_id(self, item: object) -> str | None:
         return self._problem[0] if self._problem and item is self._problem[1] else None
 
-    def reducer_override(self, item: object) -> Any:
+    def reducer_override(self, item: Any) -> Any:
         # Kernels go by name. Sent whole, they would be compiled anew, past the worker's cache.
-        if isinstance(item, Dispatcher):
+        if is_jitted(item):
             return item.py_func.__qualname__
         return super().reducer_override(item)
 

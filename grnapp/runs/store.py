@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import os
 import re
 import secrets
 import shutil
@@ -15,14 +14,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from platformdirs import user_data_path
-
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
 from grnapp.inference.running import sizes_of, versions
 from grnapp.methods.recipe import Recipe
 from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.paths import home
 from grnapp.runs.archive import read_archive, write_archive
 from grnapp.runs.files import bytes_in, writing
 from grnapp.runs.locks import claim, lock_file
@@ -44,8 +42,7 @@ class Store:
     """
 
     def __init__(self, root: Path | None = None, *, owner: str | None = None) -> None:
-        home = os.environ.get("GRNAPP_HOME") or user_data_path("grnapp", appauthor=False)
-        self.root = (root or Path(home).expanduser() / "runs").absolute()
+        self.root = (root or home() / "runs").absolute()
         self.owner = owner
 
     def create(
@@ -162,7 +159,7 @@ class Store:
     @contextmanager
     def _scratch(self) -> Iterator[Path]:
         """A hidden folder that only this user can read, in which a run is put together."""
-        self.root.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         for old in self.root.glob(f"{_SCRATCH}*"):
             with suppress(OSError):
                 if time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS:

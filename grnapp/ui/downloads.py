@@ -15,13 +15,13 @@ from urllib.parse import quote
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.routing import Route
 
 from grnapp.ui import state
 from grnapp.ui.access import owner_of
 from grnapp.ui.text import errors_shown
 from grnapp.ui.widgets import pending_button, settle_click
 
-PATH = "/download/{ticket}"
 _KEPT_SECONDS = 300
 _CHUNK_BYTES = 2**20
 _START = """
@@ -88,7 +88,7 @@ def _withdraw(ticket: str) -> None:
         offer.file.close()
 
 
-async def serve(request: Request) -> Response:
+async def _serve(request: Request) -> Response:
     ticket = request.path_params["ticket"]
     offer = _OFFERS.get(ticket)
     if offer is None or offer.owner != owner_of(request):
@@ -109,3 +109,6 @@ def _chunks(file: BinaryIO) -> Iterator[bytes]:
         file.seek(0)
         while chunk := file.read(_CHUNK_BYTES):
             yield chunk
+
+
+ROUTE = Route("/{base_path:path}download/{ticket}", _serve)

@@ -47,8 +47,14 @@ class Server:
     def store(self):
         return Store(self.home / "runs")
 
+    @property
+    def token(self):
+        """The one that was printed. A lab has none."""
+        return "".join(re.findall(r"token=(\w+)", self.log.read_text(errors="replace")))
+
     def url(self, page="", **query):
-        """`server.url("network", run=run.id)` is a deep link."""
+        """`server.url("network", run=run.id)` is a deep link that lets a new browser in."""
+        query = {key: value for key, value in ({"token": self.token} | query).items() if value}
         return f"http://127.0.0.1:{self.port}/{page}" + (f"?{urlencode(query)}" if query else "")
 
     def add_run(self, data=None, method="consensus", settings=None, *, known=None, **options):
@@ -68,8 +74,8 @@ class Server:
 
 
 @contextmanager
-def serving(folder, command, port_option):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serving(folder, command, port_option, port=0):
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     home, log = folder / "home", folder / "server.log"
     # Most users get this threading layer, under which a parallel kernel aborts the process.
@@ -108,6 +114,20 @@ def start_server(browser_path, tmp_path_factory):
         yield lambda *command, port_option="--port": stack.enter_context(
             serving(tmp_path_factory.mktemp("server"), command, port_option)
         )
+
+
+@pytest.fixture
+def restart():
+    """Ends one of `start_server`'s servers, and starts `grnapp` with the same home and port."""
+    with ExitStack() as stack:
+
+        def again(server):
+            server.process.terminate()
+            server.process.wait()
+            command = ["grnapp", "--no-browser"]
+            return stack.enter_context(serving(server.home.parent, command, "--port", server.port))
+
+        yield again
 
 
 @pytest.fixture(scope="session")

@@ -49,7 +49,7 @@ def test_from_an_example_to_a_saved_file_with_refreshes_on_the_way(server, page)
 
 
 def test_hostile_names_stay_text(server, page):
-    leak = server.url("leak.png")
+    leak = server.url("leak.png", token=None)
     names = [
         "<img src=x onerror=alert(1)>",
         f"g![a]({leak})",
@@ -99,7 +99,7 @@ def test_five_tabs_run_jobs_at_once(server, page):
     page.wait_for_url("**/*data=*")
     query = page.url.partition("?")[2]
     for seed, tab in enumerate(tabs, 101):
-        tab.goto(f"{server.url('run')}?{query}")
+        tab.goto(f"{server.url('run')}&{query}")
         tab.get_by_text("Settings", exact=True).click()
         field = tab.get_by_role("spinbutton", name="Seed")
         field.fill(str(seed))
