@@ -56,8 +56,9 @@ def test_every_edge_joins_its_genes_after_each_kind_of_new_layout(server, run, p
 
     page.goto(server.url("network", run=run.id))
     expect(picture).to_have_attribute("data-edges", "300")
+    enter("Find genes", run.ranking().to_pandas(300)["target"][299])
     picture.evaluate(WATCH)
-    after(lambda: enter("Find genes", run.ranking().to_pandas(1)["regulator"][0]))
+    picture.evaluate("frame => frame.viewer.network.redraw()")
     after(page.get_by_role("radio", name="1 step").click)
     after(page.get_by_role("radio", name="Whole network").click)
     after(lambda: enter("Exactly", "400"))
