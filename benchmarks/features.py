@@ -11,8 +11,6 @@ import grnapp
 from benchmarks.sets import BenchmarkSet, find_sets
 from benchmarks.tables import print_table
 from grnapp.arrays import Floats
-from grnapp.export import Origin
-from grnapp.methods.recipe import build_recipe
 from grnapp.prepare.preparation import prepare
 from grnapp.read.expression.reading import read_dataset
 from grnapp.read.gene_lists import read_gene_list
@@ -34,7 +32,7 @@ def _steps(benchmark: BenchmarkSet, folder: Path) -> dict[str, float]:
     regulators = read_gene_list(benchmark.regulators) if benchmark.regulators else None
     dataset, data = read_dataset(benchmark.expression), benchmark.data()
     checks, known = grnapp.check(data), benchmark.known()
-    ranking, origin = checks.ranking, Origin.of_recipe(build_recipe("consensus"), 0)
+    ranking = checks.ranking
     steps: dict[str, Callable[[], object]] = {
         "Read": partial(read_dataset, benchmark.expression),
         "Prepare": partial(prepare, dataset, regulators=regulators),
@@ -46,7 +44,7 @@ def _steps(benchmark: BenchmarkSet, folder: Path) -> dict[str, float]:
     }
     for ending, top in _EXPORTS:
         steps[f"Save up to {top:,} edges as .{ending}"] = partial(
-            grnapp.save, ranking, folder / f"out.{ending}", data=data, top=top, origin=origin
+            grnapp.save, ranking, folder / f"out.{ending}", data=data, top=top
         )
     return {name: _seconds(work) for name, work in steps.items()}
 

@@ -24,7 +24,7 @@ from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.read.edges.known import read_known_edges
 from grnapp.runs import Run, Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
-from grnapp.ui.explorer.view import SAVED_VIEW
+from grnapp.ui.explorer.choices import SAVED_VIEW
 
 FIGURES = {"Network": 1, "Genes": 1, "Degrees": 1, "Compare": 2, "Direction": 1, "Evaluation": 2}
 MOVES = 6

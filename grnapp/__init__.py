@@ -3,12 +3,13 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from grnapp.errors import InputError
+from grnapp.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from grnapp.api import check, infer
+    from grnapp.analysis.analysis import Analysis
+    from grnapp.analysis.rule import CutRule
+    from grnapp.api import check, infer, save
     from grnapp.evaluation.evaluation import evaluate
-    from grnapp.export import save
     from grnapp.prepare.choices import Preparation
     from grnapp.prepare.loading import load
     from grnapp.ranking.combining import combine
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
     from grnapp.trust.studies import study
 
 __all__ = [
+    "Analysis",
+    "CutRule",
     "InputError",
+    "InputWarning",
     "Preparation",
     "Ranking",
     "check",
@@ -30,6 +34,8 @@ __all__ = [
 
 # Imported on first use, so that `grnapp --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "Analysis": "analysis.analysis",
+    "CutRule": "analysis.rule",
     "Preparation": "prepare.choices",
     "Ranking": "ranking.ranking",
     "check": "api",
@@ -37,7 +43,7 @@ _HOMES = {
     "evaluate": "evaluation.evaluation",
     "infer": "api",
     "load": "prepare.loading",
-    "save": "export",
+    "save": "api",
     "study": "trust.studies",
 }
 

@@ -1,29 +1,34 @@
-"""The main job as one Python call."""
+"""Python's functions: the main job, its checks, and its files."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from grnapp.analysis.analysis import Analysis
+from grnapp.analysis.cutting import CutNetwork
+from grnapp.analysis.rule import AnyRule, CutRule
 from grnapp.data.dataset import GenesIn
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor, Progress
 from grnapp.engine.threads import Threads
-from grnapp.errors import InputError
-from grnapp.inference.running import run_recipe
+from grnapp.errors import InputError, InputWarning
+from grnapp.export.saving import AnyPath, check_output, write
+from grnapp.inference.rerunning import Inference
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.estimator import Estimator, subsampled
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.parallel import using_cores
 from grnapp.prepare.inputs import GeneList
 from grnapp.prepare.loading import load
+from grnapp.ranking.overlap import known_edges_for, require_overlap
 from grnapp.ranking.ranking import Ranking
 from grnapp.read.expression.reading import Source
 
 if TYPE_CHECKING:
     from grnapp.data.known_edges import KnownEdges
     from grnapp.read.edges.table import EdgeSource
-    from grnapp.trust.checks import Checks
 
 
 def infer(
@@ -53,8 +58,14 @@ def infer(
         genes_in: "rows" or "columns", where the table itself does not show which.
         on_progress: Called as the work advances.
 
+    Returns:
+        The ranking, which knows its data and settings: `save` can write a report of it.
+
     Raises:
         InputError: The data or a setting cannot be used.
+
+    Warns:
+        InputWarning: Where the command prints a warning.
     """
     recipe, executor = _recipe(method, settings), Threads(workers)
     if not isinstance(table_or_path, PreparedData):
@@ -64,7 +75,10 @@ def infer(
         data = table_or_path
     else:
         raise InputError("This data is loaded: give regulators, targets and genes_in to load().")
-    return run_recipe(data, recipe, seed=seed, executor=executor, monitor=Monitor(on_progress))
+    if data.known is not None:
+        require_overlap(data.known, data)
+    _warn(data.warnings)
+    return Inference(data, recipe, seed, executor).ranking(Monitor(on_progress))
 
 
 def check(
@@ -75,29 +89,57 @@ def check(
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
     workers: int | None = None,
-) -> Checks:
-    """Infer as `infer` does, and return the ranking with the means to check it.
+) -> Analysis:
+    """Infer as `infer` does, and return an `Analysis`: the ranking with the means to check it.
 
     Args:
         data: The result of `grnapp.load`, or a file or table to load with the defaults.
         known: Edges that are known to be true, as a file or a table.
-
-    Returns:
-        An object with the `ranking`, and the methods `chance`, `cut_at_chance`, `stability`,
-        `draws`, `known_cuts`, `tune` and `compare`. Its `to_pandas` adds what they found.
     """
-    from grnapp.data.known_edges import KnownEdges
-    from grnapp.inference.rerunning import Inference
-    from grnapp.read.edges.known import read_known_edges
-    from grnapp.trust.checks import Checks
-
     recipe, executor = _recipe(method, settings), Threads(workers)
-    known = known if known is None or isinstance(known, KnownEdges) else read_known_edges(known)
-    prepared = data if isinstance(data, PreparedData) else load(data)
-    known = known or prepared.known
-    inference = Inference(prepared, recipe, seed, executor)
-    ranking, raw = inference.run()
-    return Checks(inference, ranking, lambda: raw, known)
+    with using_cores(executor.workers):
+        prepared = data if isinstance(data, PreparedData) else load(data)
+    given = prepared.known if known is None else known
+    edges = None if given is None else known_edges_for(given, prepared)
+    _warn(prepared.warnings)
+    ranking, raw = Inference(prepared, recipe, seed, executor).run()
+    return Analysis(ranking, prepared, edges, recipe=recipe, raw=raw, executor=executor)
+
+
+def save(
+    ranking: Ranking | Analysis | CutNetwork,
+    path: AnyPath,
+    *,
+    data: PreparedData | None = None,
+    top: AnyRule = "default",
+    format: str | None = None,
+) -> None:
+    """Write a ranking's best edges to a file, which appears whole or not at all.
+
+    Args:
+        ranking: The result of `grnapp.infer`, of `grnapp.check`, or of an analysis's `cut`.
+        path: Its ending picks the format; a further `.gz` compresses the file.
+        data: The result of `grnapp.load`, for a ranking that was not inferred from it. With it,
+            edges get a sign and a correlation.
+        top: How many edges to write, a rule such as "chance=0.05", or None for all. The default
+            is the command's: 100,000 edges for a table, and a legible picture for a report.
+        format: The name of a format that shares its ending, such as "dream" or "nodes".
+
+    Raises:
+        InputError: The file cannot be written, or its format cannot hold the network.
+    """
+    rule = CutRule.of(top)
+    source = Analysis.of(ranking, data) if isinstance(ranking, Ranking) else ranking
+    if isinstance(source, Analysis):
+        source = source.cut(check_output(path, format).format.rule_for(rule))
+    elif rule != CutRule():
+        raise InputError("This network is cut already. Leave out top, or save its analysis.")
+    _warn(write(source, path, format).format.cautions_of(source))
+
+
+def _warn(cautions: Iterable[str]) -> None:
+    for caution in cautions:
+        warnings.warn(caution, InputWarning, stacklevel=3)
 
 
 def _recipe(method: str | Estimator, settings: Mapping[str, object] | None) -> Recipe:

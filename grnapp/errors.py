@@ -35,3 +35,7 @@ def blaming(name: str) -> Iterator[None]:
     except InputError as error:
         error.culprit = error.culprit or name
         raise
+
+
+class InputWarning(UserWarning):
+    """What the command prints as a warning: the result stands, but take care in reading it."""

@@ -15,7 +15,7 @@ from grnapp.ui.text import errors_shown, inert
 def rank_versus_rank(view: View) -> None:
     import pandas as pd
 
-    titles = view.shelf.titles
+    titles = view.rankings.titles
     count = min(max(len(view.network), 1), MOST_POINTS)
     others = [key for key in titles if key != view.key]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -26,8 +26,7 @@ def rank_versus_rank(view: View) -> None:
             format_func=titles.__getitem__,
             label_visibility="collapsed",
             width=260,
-            key=f"against-{view.key}",
-            persist_state="session",
+            **view.bound(f"against-{view.key}", others[0], others),
         )
         st.caption("Drag a box around some points to list their edges below.", width="stretch")
     chosen = []
@@ -35,8 +34,8 @@ def rank_versus_rank(view: View) -> None:
     for side, (column, (own, its)) in enumerate(
         zip(st.columns(2, gap="medium"), ways, strict=True)
     ):
-        ranking = view.shelf.result(its).ranking
-        table = rank_against_rank(view.shelf.result(own), ranking, count)
+        ranking = view.rankings[its].result.ranking
+        table = rank_against_rank(view.rankings[own].result, ranking, count)
         with column:
             if table.empty:
                 st.info("This ranking has no edges.")
@@ -71,13 +70,11 @@ def agreement_of_all(view: View) -> None:
 
 
 view = open_page("Compare")
-tabs = st.tabs(
-    ["Rank versus rank", "Agreement", "Re-mix", "Import"], key="compare-tab", on_change="rerun"
-)
+tabs = view.tabs("compare-tab", ["Rank versus rank", "Agreement", "Re-mix", "Import"])
 for tab, show in zip(tabs[:2], (rank_versus_rank, agreement_of_all), strict=True):
     if tab.open:
         with tab, errors_shown():
-            if len(view.shelf.titles) > 1:
+            if len(view.rankings.titles) > 1:
                 show(view)
             else:
                 st.info("There is only one ranking so far. Run another method, or import one.")

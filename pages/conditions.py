@@ -8,8 +8,8 @@ from grnapp.ui.trust import tasks
 from grnapp.ui.trust.conditions import TASK, choose_groups, show_comparison
 
 st.title("Two conditions", anchor=False)
-view = current_view()
-run, found = view.shelf.run, view.shelf.findings.conditions
+view = current_view("Two conditions")
+run, found = view.run, view.rankings.own.findings.conditions
 columns = groups_in(run.data)
 
 if not columns:
@@ -28,8 +28,8 @@ elif not run.finished:
 elif found is None or tasks.active(run, TASK):
     with st.container(border=True):
         st.markdown("Find the edges and regulators that differ between two groups of samples.")
-        choose_groups(run, columns, found)
+        choose_groups(view, columns, found)
 else:
     show_comparison(view, found)
     with st.expander("Compare other groups"):
-        choose_groups(run, columns, found)
+        choose_groups(view, columns, found)

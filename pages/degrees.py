@@ -16,24 +16,18 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Degree",
         list(DIRECTIONS),
         format_func=DIRECTIONS.__getitem__,
-        default="out",
         required=True,
         help="Undirected keeps the better of two opposite edges.",
-        key="degree",
-        persist_state="session",
+        **view.bound("degree", "out", DIRECTIONS),
     )
+    scales = ["Log-log", "Linear"]
     axes = st.segmented_control(
-        "Axes",
-        ["Log-log", "Linear"],
-        default="Log-log",
-        required=True,
-        key="degree-axes",
-        persist_state="session",
+        "Axes", scales, required=True, **view.bound("degree-axes", scales[0], scales)
     )
     compared = choose_compared(view)
 
-overlap = view.result.overlap
-known = None if overlap is None else view.result.graph(overlap.ranked)
+# The run's own, since an imported list may name only some of the genes.
+known = view.rankings.own.result.known_graph
 graphs = {title: view.network_of(key).graph for title, key in compared.items()}
 figure = degree_figure(graphs, known, direction, log=axes == "Log-log")
 show_figure(figure, HOW_TO_READ, name="degrees")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from grnapp.analysis.rule import DEFAULT_EDGES
 from grnapp.evaluation.directionality import directionality
 from grnapp.network.comparing import margins
 from grnapp.plots.comparing import MOST_POINTS, directionality_figure, margin_figure
@@ -16,7 +17,7 @@ from grnapp.wording import count_of
 def against_known_edges(view: View) -> None:
     scores = {}
     for title, key in choose_compared(view).items():
-        result = view.shelf.result(key)
+        result = view.rankings[key].result
         if result.overlap and (score := directionality(result.ranking, result.overlap)):
             scores[title] = score
     if not scores:
@@ -37,6 +38,13 @@ def against_known_edges(view: View) -> None:
         f"**{inert(title)}** points the right way for **{first.score:.0%}** of the "
         f"{count_of(first.edges, 'known edge')} that could be ranked both ways, {verdict}."
     )
+    result = view.result
+    listed = result.overlap and directionality(result.ranking, result.overlap, DEFAULT_EDGES)
+    if title == view.title and listed and listed != first:
+        st.caption(
+            f"That is over the whole ranking. A table of only the best {DEFAULT_EDGES:,} edges "
+            f"scores {listed.score:.1%}, because the pairs that it leaves out count as ties."
+        )
     show_figure(
         directionality_figure(scores),
         "a method knows direction if its 95% interval lies right of the chance line. Ties count "
@@ -79,7 +87,7 @@ if view.result.known is None:
         "pages/evaluation.py", label="Add known edges to test directions", icon=":material/add:"
     )
 else:
-    tabs = st.tabs(["Against known edges", "Each edge"], key="direction-tab", on_change="rerun")
+    tabs = view.tabs("direction-tab", ["Against known edges", "Each edge"])
     for tab, show in zip(tabs, (against_known_edges, each_edge), strict=True):
         if tab.open:
             with tab:

@@ -44,8 +44,13 @@ def scores(view: View, scored: dict[str, Evaluation], at_cutoff: dict[str, Recov
         st.warning(
             "These rankings cover different genes, so their scores are not quite comparable."
         )
-    notes = " ".join(map(inert, next(iter(scored.values())).notes))
-    st.caption(f"Each ranking's best {DREAM_TOP:,} edges are scored, as in DREAM5. {notes}")
+    first = next(iter(scored.values())).notes
+    lines = [f"Each ranking's best {DREAM_TOP:,} edges are scored, as in DREAM5.", *first]
+    paragraphs = [inert(" ".join(lines))]
+    for title, each in scored.items():
+        if own := [note for note in each.notes if note not in first]:
+            paragraphs.append(f"**{inert(title)}:** {inert(' '.join(own))}")
+    st.caption("  \n".join(paragraphs))
 
 
 def results(view: View) -> None:
@@ -69,7 +74,7 @@ def results(view: View) -> None:
 
 
 view = open_page("Evaluation")
-if view.shelf.known is None:
+if view.rankings.own.known is None:
     with st.container(border=True, width=640):
         st.subheader("Test the network against what is known", anchor=False)
         st.markdown(

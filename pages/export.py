@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from grnapp.analysis.rule import CutRule
 from grnapp.export import FORMATS
+from grnapp.export.repeating import export_command
 from grnapp.ui.explorer.header import open_page
-from grnapp.ui.export.downloads import Downloads
+from grnapp.ui.export.downloads import export_button
 from grnapp.ui.text import inert
 from grnapp.wording import count_of
 
@@ -25,9 +27,11 @@ def explain(name: str, obstacle: str) -> None:
 
 
 view = open_page("Export")
+for warning in view.result.data.warnings:
+    st.caption(f":orange[:material/info:] {inert(warning)}")
 for column, (name, label) in zip(st.columns(3), WHOLE_RESULTS.items(), strict=True):
     with column, st.container(border=True, gap="xsmall", height="stretch"):
-        explain(name, Downloads(view).button(name, prominent_label=label))
+        explain(name, export_button(view, name, prominent_label=label))
 
 sizes = {
     "At the cut-off": len(view.network),
@@ -38,15 +42,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     extent = st.segmented_control(
         "Edges to include",
         list(sizes),
-        default="At the cut-off",
         required=True,
         label_visibility="collapsed",
-        key="export-extent",
-        persist_state="session",
+        **view.bound("export-extent", "At the cut-off", sizes),
     )
     st.caption(count_of(sizes[extent], "edge"))
 
-downloads = Downloads(view, whole=extent == "Whole ranking")
+whole = extent == "Whole ranking"
 # In a narrow window the groups wrap, instead of squeezing their captions.
 st.html('<style>.st-key-export-groups [data-testid="stColumn"] { min-width: 280px; }</style>')
 columns = st.container(key="export-groups").columns(3)
@@ -55,7 +57,9 @@ for column, (title, names) in zip(columns, GROUPS.items(), strict=True):
         st.markdown(f"**{title}**")
         for name in names:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                explain(name, downloads.button(name))
+                explain(name, export_button(view, name, whole=whole))
 
-if view.shelf.run.owner is None:
-    st.caption(f"From a terminal: `grnapp export {view.shelf.run.id} -o edges.csv`")
+if view.run.owner is None and view.run.finished:
+    st.caption("From a terminal")
+    rule = CutRule("all") if whole else view.rule
+    st.code(export_command(view.run.id, view.key, rule), language=None, wrap_lines=True)

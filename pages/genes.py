@@ -14,7 +14,7 @@ SECTIONS = {
 }
 
 view = open_page("Genes")
-tabs = st.tabs(list(SECTIONS), key="genes-tab", on_change="rerun")
+tabs = view.tabs("genes-tab", list(SECTIONS))
 for tab, show in zip(tabs, SECTIONS.values(), strict=True):
     if tab.open:
         with tab:

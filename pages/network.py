@@ -13,12 +13,15 @@ with st.container(gap="xsmall"):
 network = show_picture(view, genes, mark_known)
 
 if len(network):
-    edges = st.expander("Table of edges", key="edge-table", on_change="rerun")
+    edges = st.expander("Table of edges", **view.bound("edge-table", False))
     if edges.open:
         with edges:
-            st.caption(f"All {count_of(len(network), 'edge')}, best first.")
+            where = " around these genes" * bool(network.whole)
+            st.caption(f"All {count_of(len(network), 'edge')}{where}, best first.")
             show_table(view, view.kept("edge-table", network, network.edge_table))
-    nodes = st.expander("Table of genes", key="node-table", on_change="rerun")
+    nodes = st.expander("Table of genes", **view.bound("node-table", False))
     if nodes.open:
         with nodes:
+            if network.whole:
+                st.caption("The genes in the picture, with their edges in the whole network.")
             show_table(view, view.kept("node-table", network, network.node_table))

@@ -2,22 +2,22 @@
 
 import streamlit as st
 
+from grnapp.analysis.rankings import MAIN
 from grnapp.ui.explorer.header import open_page
-from grnapp.ui.explorer.shelf import MAIN
 from grnapp.ui.text import errors_shown, inert
 from grnapp.ui.trust.chance import show_chance
 from grnapp.ui.trust.known import show_known_cuts, show_tuning
 from grnapp.ui.trust.stability import show_draws, show_stability
 
 view = open_page("Trust")
-if not view.shelf.run.finished:
+if not view.run.finished:
     st.markdown("The checks on this page can start when the run has finished.")
     st.stop()
 
 sections = [show_chance, show_stability, show_known_cuts, show_tuning, show_draws]
 if view.key != MAIN:
     with st.container(horizontal=True, vertical_alignment="center"):
-        own = inert(view.shelf.titles[MAIN])
+        own = inert(view.rankings.titles[MAIN])
         st.markdown(f"Chance and stability are measured for the run's own result, {own}.")
         st.button("Back to it", type="primary", on_click=view.explore, args=[MAIN])
     sections = [show_known_cuts]

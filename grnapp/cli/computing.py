@@ -13,7 +13,8 @@ from grnapp.cli.progress import progress_bar
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.executors import open_executor
 from grnapp.engine.solving import Executor
-from grnapp.inference.running import run_recipe, versions
+from grnapp.inference.rerunning import Inference
+from grnapp.inference.running import versions
 from grnapp.methods.recipe import Recipe
 from grnapp.ranking.ranking import Ranking
 from grnapp.runs import BusyRunError, DamagedRunError, Run, Store
@@ -45,7 +46,7 @@ def computed(
             ranking = _compute(*claimed, executor)
         else:
             with progress_bar() as monitor:
-                ranking = run_recipe(data, recipe, seed=seed, executor=executor, monitor=monitor)
+                ranking = Inference(data, recipe, seed, executor).ranking(monitor)
     yield ranking, claimed[0] if claimed and claimed[0].finished else None
     if claimed:
         with suppress(OSError):

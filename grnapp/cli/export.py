@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grnapp.cli import checking, options
-from grnapp.cli.output import say
+from grnapp.cli.output import say_warnings
 from grnapp.errors import InputError
 
 
@@ -23,15 +23,13 @@ def export(
         ),
     ],
     format: options.Format = None,
-    top: Annotated[
-        int | None,
+    ranking: Annotated[
+        str,
         typer.Option(
-            min=1,
-            metavar="N",
-            help=f"Keep the best N edges. Default: {options.USUAL_TOP:,}; for .html and .zip, as "
-            "many as make a legible picture.",
+            metavar="NAME", help="A member, re-mix or import, by its title in the app; or tuned."
         ),
-    ] = None,
+    ] = "result",
+    top: options.Top = None,
     min_score: Annotated[
         float | None, typer.Option(metavar="X", help="Keep the edges that score at least X.")
     ] = None,
@@ -49,46 +47,33 @@ def export(
     compare: checking.Compare = None,
 ) -> None:
     """Write a saved run as a table, a graph file or a report."""
-    from grnapp.export import Contents, Origin, check_output, write
-    from grnapp.network.cutoff import Cutoff, Kind
-    from grnapp.network.result import Result
+    from grnapp.analysis.rankings import RunRankings
+    from grnapp.export import check_output
+    from grnapp.ranking.overlap import known_edges_for
     from grnapp.runs import Store
-    from grnapp.runs.findings import load_findings
-    from grnapp.runs.known import load_known_edges
-    from grnapp.wording import count_of
+    from grnapp.runs.known import save_known_edges
 
-    given: dict[Kind, float | None]
-    given = {"edges": top, "score": min_score, "density": density, "per-target": per_target}
-    cutoffs = [Cutoff(kind, value) for kind, value in given.items() if value is not None]
-    if len(cutoffs) + whole + (cut is not None) > 1:
-        raise InputError(
-            "Give only one of --top, --min-score, --density, --per-target, --cut and --all."
-        )
-    run = Store().open(run_id)
+    store = Store()
+    run = store.open(run_id)
     output = check_output(out, format, inputs=[run.folder, known])
-    ranking = run.ranking() if run.finished else None
-    if ranking is None:
+    cutoffs = {
+        "--top": top,
+        "--min-score": None if min_score is None else f"score={min_score}",
+        "--density": None if density is None else f"density={density}",
+        "--per-target": None if per_target is None else f"per-target={per_target}",
+        "--cut": cut,
+        "--all": "all" if whole else None,
+    }
+    checklist = checking.checklist_of(output.format, cutoffs, check, min_stability, compare)
+    if not run.finished:
         advice = "Wait for it." if run.status == "running" else f"Use: grnapp runs resume {run.id}"
         raise InputError(f"Run {run.id} is not finished. {advice}")
-
-    request = checking.Request(next(iter(cutoffs), None), check, cut, min_stability, known, compare)
-    result, findings = Result(ranking, run.data, load_known_edges(run)), load_findings(run)
-    if request:
-        recipe = run.recipe.build()
-        request.require_possible(run.data, recipe, has_known=result.known is not None)
-        checks = request.checks_for(run.data, recipe, run.seed, ranking, run)
-        request.carry_out(checks)
-        result, findings = checks.result, checks.findings
-    most = ranking.edge_count
-    usual = Cutoff("edges", most if whole else min(options.USUAL_TOP, most))
-    if output.ending in (".html", ".zip") and not whole:
-        usual = result.starting_cutoff
-    network = request.network(result, findings, usual)
-    origin = Origin.of_run(run, ranking)
-    write(Contents(network, origin, reason=request.reason, findings=findings), out, format)
-    if output.format.name == "matrix":
-        say(f"Wrote {out} ({output.format.title}).", aside=True)
-        return
-    say(f"Wrote {out} ({output.format.title}, {count_of(len(network), 'edge')}).", aside=True)
-    if network.ties:
-        say(f"Warning: {network.ties}", aside=True)
+    edges = known_edges_for(known, run.data) if known else None
+    rankings = RunRankings(run, store, edges)
+    analysis = rankings[rankings.key_of(ranking)]
+    checklist.require_possible(analysis.data, run.recipe.build, analysis.known)
+    if edges:
+        with checking.unsaved_on_error():
+            save_known_edges(run, edges)
+    say_warnings([*filter(None, [rankings.known_problem]), *analysis.data.warnings])
+    checking.check_and_write(analysis, checklist, out, format)

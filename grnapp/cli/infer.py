@@ -7,7 +7,7 @@ import typer
 
 from grnapp.cli import checking, options
 from grnapp.cli.inputs import with_inputs
-from grnapp.cli.output import say
+from grnapp.cli.output import say, say_warnings
 from grnapp.prepare.inputs import Inputs
 
 
@@ -26,7 +26,7 @@ def infer(
     seed: options.Seed = 0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
-    top: options.Top = options.USUAL_TOP,
+    top: options.Top = None,
     format: options.Format = None,
     check: checking.CheckNames = None,
     cut: checking.Cut = None,
@@ -40,26 +40,28 @@ def infer(
     ] = False,
 ) -> None:
     """Infer a network and write its best edges."""
+    from grnapp.analysis.analysis import Analysis
     from grnapp.cli.computing import computed
     from grnapp.cli.progress import estimate_line
     from grnapp.engine.threads import Threads
-    from grnapp.export import Contents, Origin, check_output, save, write
-    from grnapp.network.cutoff import Cutoff
+    from grnapp.export import check_output
     from grnapp.parallel import using_cores
     from grnapp.prepare.loading import load_inputs
     from grnapp.runs import estimate, recipe_for
+    from grnapp.runs.known import save_known_edges
 
     recipe = recipe_for(method, options.key_values("--set", settings), effort)
     workers = Threads(workers).workers
-    check_output(out, format, inputs=inputs.paths)
-    given = None if top == options.USUAL_TOP else Cutoff("edges", top)
+    output = check_output(out, format, inputs=inputs.paths)
+    cutoffs = {"--top": top, "--cut": cut}
+    checklist = checking.checklist_of(output.format, cutoffs, check, min_stability, compare)
     with using_cores(workers):
         data = load_inputs(inputs).prepared
-    check_output(out, format, data=data, top=top)
-    request = checking.Request(given, check, cut, min_stability, data.known, compare)
-    request.require_possible(data, recipe)
-    for line in *map(str, data.steps), *(f"Warning: {warning}" for warning in data.warnings):
-        say(line, aside=True)
+    check_output(out, format, data=data, rule=checklist.rule)
+    checklist.require_possible(data, lambda: recipe, data.known)
+    for step in data.steps:
+        say(str(step), aside=True)
+    say_warnings(data.warnings)
     if only_estimate:
         say(estimate_line(estimate(data, recipe, workers), workers))
         return
@@ -67,12 +69,10 @@ def infer(
         ranking,
         run,
     ):
-        origin = Origin.of_recipe(recipe, seed)
-        if request:
-            checks = request.checks_for(data, recipe, seed, ranking, run)
-            request.carry_out(checks, workers, scheduler)
-            network = request.network(checks.result, checks.findings, Cutoff("edges", top))
-            contents = Contents(network, origin, reason=request.reason, findings=checks.findings)
-            write(contents, out, format)
-        else:
-            save(ranking, out, data=data, top=top, format=format, origin=origin)
+        analysis = Analysis.of_run(run, data.known) if run else Analysis.of(ranking)
+        if run and data.known:
+            with checking.unsaved_on_error():
+                save_known_edges(run, data.known)
+        checking.check_and_write(
+            analysis, checklist, out, format, workers=workers, scheduler=scheduler
+        )

@@ -6,8 +6,6 @@ import typer
 
 from grnapp.errors import InputError
 
-USUAL_TOP = 100_000
-
 Format = Annotated[
     str | None,
     typer.Option(
@@ -30,7 +28,15 @@ Effort = Annotated[
     Literal["quick", "standard", "thorough"],
     typer.Option(help="Ensembles of a quarter, once or four times their default size."),
 ]
-Top = Annotated[int, typer.Option(min=1, metavar="N", help="Edges to write.")]
+Top = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        metavar="N",
+        help="Keep the best N edges. Default: 100,000; for .html and .zip, as many as make a "
+        "legible picture; for pySCENIC and decoupler, all.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -2,8 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import typer
+
+if TYPE_CHECKING:
+    pass
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -20,3 +25,8 @@ def say(text: str, *, aside: bool = False) -> None:
 
 def say_json(value: object) -> None:
     typer.echo(json.dumps(value, indent=2))
+
+
+def say_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}", aside=True)

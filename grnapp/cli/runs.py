@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from grnapp.cli import options
-from grnapp.cli.output import say, say_json
+from grnapp.cli.checking import check_and_write, checklist_of
+from grnapp.cli.output import say, say_json, say_warnings
 from grnapp.errors import InputError
 
 runs = typer.Typer(rich_markup_mode=None)
@@ -64,22 +65,24 @@ def resume(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="OUT", help="Also write the best edges.")
     ] = None,
-    top: options.Top = options.USUAL_TOP,
+    top: options.Top = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
 ) -> None:
     """Finish a run that was stopped, or write a finished run's edges."""
+    from grnapp.analysis.analysis import Analysis
     from grnapp.cli.computing import resumed
-    from grnapp.export import Origin, check_output, save
+    from grnapp.export import check_output
     from grnapp.runs import Store
 
     run = Store().open(run_id)
-    if out:
-        check_output(out, inputs=[run.folder])
+    format = check_output(out, inputs=[run.folder]).format if out else None
     with _plain_file_errors(run.folder):
         ranking = resumed(run, workers, scheduler)
-    if out:
-        save(ranking, out, data=run.data, top=top, origin=Origin.of_run(run, ranking))
+    if out and format:
+        analysis = Analysis.of_run(run) if run.finished else Analysis.of(ranking)
+        say_warnings(run.data.warnings)
+        check_and_write(analysis, checklist_of(format, {"--top": top}), out)
     elif run.finished:
         say(f"Run {run.id} is finished.", aside=True)
     else:

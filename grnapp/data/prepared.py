@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from grnapp.arrays import Floats
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.saved_inputs import SavedInputs
@@ -44,3 +46,7 @@ class PreparedData:
     """The known edges that were given with the data. A run keeps its own, which can change."""
     sample_sheet: pd.DataFrame | None = None
     """Text annotations, one row for each of `samples`, in that order."""
+
+
+NO_DATA = PreparedData(np.empty((0, 0), np.float32), (), (), (), ())
+"""Stands beside a ranking whose expression data is not at hand."""

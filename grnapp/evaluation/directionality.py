@@ -30,8 +30,13 @@ class Directionality:
     """How many of them score the same as their reverse; each counts half."""
 
 
-def directionality(ranking: Ranking, overlap: Overlap) -> Directionality | None:
-    """Score the whole ranking; None when no one-way known edge could be ranked both ways."""
+def directionality(
+    ranking: Ranking, overlap: Overlap, top: int | None = None
+) -> Directionality | None:
+    """Score the whole ranking, or as if only its `top` edges were listed.
+
+    None when no one-way known edge could be ranked both ways.
+    """
     rows, columns = overlap.rows, overlap.columns
     regulators, targets = overlap.regulators, overlap.targets
     two_way = np.isin(targets * len(rows) + regulators, regulators * len(rows) + targets)
@@ -44,6 +49,9 @@ def directionality(ranking: Ranking, overlap: Overlap) -> Directionality | None:
     regulators, targets = regulators[usable], targets[usable]
     forward = ranking.scores[rows[regulators], columns[targets]]
     reverse = ranking.scores[rows[targets], columns[regulators]]
+    if top is not None and top < ranking.edge_count:
+        lowest = ranking.sorted_scores[-top]
+        forward, reverse = forward * (forward >= lowest), reverse * (reverse >= lowest)
     ties = int((forward == reverse).sum())
     score = (int((forward > reverse).sum()) + ties / 2) / edges
 

@@ -144,6 +144,13 @@ def evaluate(
         return float(recovery.found_within(np.array(count))) / count
 
     imported = ranking if isinstance(ranking, ImportedRanking) else None
+    direction, notes = directionality(ranking, overlap), _notes(overlap, counted)
+    if direction and direction.ties and imported and not imported.lists_every_pair:
+        notes.append(
+            f"Directionality: {direction.ties:,} of {direction.edges:,} known edges tie with their "
+            "reverse, as do all that the file lists in neither direction. The whole ranking "
+            "would settle those."
+        )
     return Evaluation(
         aupr=aupr,
         auroc=auroc,
@@ -151,13 +158,13 @@ def evaluate(
         precision_at={k: precision(k) for k in _PRECISION_AT if k <= recovery.pairs},
         early_precision=precision(recovery.known),
         significance=significance,
-        directionality=directionality(ranking, overlap),
+        directionality=direction,
         known_edges=recovery.known,
         pairs=recovery.pairs,
         ranked_pairs=len(counted.ranked),
         dropped=overlap.dropped,
         dropped_from_ranking=imported.dropped if imported else {},
-        notes=(*(imported.notes if imported else ()), *known.notes, *_notes(overlap, counted)),
+        notes=(*(imported.notes if imported else ()), *known.notes, *notes),
         curves=trace_curves(ranking, counted),
     )
 

@@ -46,6 +46,13 @@ class KnownCuts:
     def highest_precision(self) -> float:
         return float((self._found / self._judged).max(initial=0))
 
+    @property
+    def shortfall(self) -> str:
+        """Why a cut-off that was asked for could not be given."""
+        if not len(self._judged):
+            return "The known edges meet too little of this ranking to suggest a cut-off."
+        return f"No cut-off is that precise. The most is {int(100 * self.highest_precision)}%."
+
     def at_precision(self, wanted: float) -> KnownCut | None:
         """The longest list that is this precise, if any is."""
         require_precision(wanted)

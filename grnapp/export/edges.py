@@ -10,18 +10,17 @@ from typing import IO
 
 import numpy as np
 
-from grnapp.export.contents import Contents
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.fields import delimiter_for, for_spreadsheets
 
 MOST_SHORT = 100_000
 
 
-def table(contents: Contents, file: IO[bytes], ending: str) -> None:
-    network = contents.network
+def table(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     if len(network) > MOST_SHORT:
         from grnapp.export.tables import write_table
 
-        write_table(contents.edge_tables(), file, ending, for_spreadsheets)
+        write_table(network.edge_tables(), file, ending, for_spreadsheets)
         return
     columns, join = network.result.edge_columns(network.edges), delimiter_for(ending).join
     rows = zip(*map(_cells, columns.values()), strict=True)

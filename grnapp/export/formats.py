@@ -6,20 +6,22 @@ import gzip
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import PurePath
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, Literal, cast
 
+from grnapp.engine.threads import serial_blas
 from grnapp.errors import InputError
 from grnapp.wording import shortened
 
 if TYPE_CHECKING:
-    from grnapp.export.contents import Contents
+    from grnapp.analysis.cutting import CutNetwork
+    from grnapp.analysis.rule import CutRule
 
 _DELIMITED = (".csv", ".tsv", ".txt")
 _BREAKS_LINES = r"[\x00\t\n\r]"
-_NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 # XlsxWriter cuts longer text, and takes text between these tags for markup of its own.
 _NOT_A_CELL = r"(?s)\A.{32768}|\A<r>.*</r>\Z"
 
@@ -33,11 +35,24 @@ class Format:
     """What its file is usually called."""
     endings: tuple[str, ...]
     writer: str
-    """A module of this package and its function, which takes `Contents`, a file and an ending."""
+    """A module of this package and its function, which takes a network, a file and an ending."""
     most_edges: int | None = None
     unfit_names: str | None = None
     """Finds what the format cannot hold in a gene's name."""
-    needs_origin: bool = False
+    usual_rule: Literal["default", "legible", "all"] = "default"
+    """Where the ranking is cut if the user does not say."""
+
+    def rule_for(self, asked: CutRule) -> CutRule:
+        return replace(asked, kind=self.usual_rule) if asked.kind == "default" else asked
+
+    def cautions_of(self, network: CutNetwork) -> list[str]:
+        """To tell whoever writes the file. The data's own were told when it was loaded."""
+        cautions = [*network.doubts]
+        if network.ties and self.name != "matrix":
+            cautions.append(str(network.ties))
+        if self.usual_rule == "all" and network.rule.kind != "all":
+            cautions.append(f"{self.title} makes its own cuts, and may find too few edges in this.")
+        return cautions
 
     def require_fit(self, edges: int, genes: Iterable[str]) -> None:
         if self.most_edges is not None and edges > self.most_edges:
@@ -53,13 +68,7 @@ class Format:
                 "or write a CSV file."
             )
 
-    def require_fit_of(self, contents: Contents) -> None:
-        if self.needs_origin and contents.origin is None:
-            raise InputError(
-                f"The format '{self.name}' tells how a run was made, which a bare ranking does "
-                "not record. Export a saved run instead."
-            )
-        network = contents.network
+    def require_fit_of(self, network: CutNetwork) -> None:
         genes = network.result.genes[network.graph.nodes] if self.unfit_names else ()
         self.require_fit(len(network), genes)
 
@@ -77,27 +86,27 @@ _FORMATS = (
     Format("matrix", "Score matrix", "Every score, whatever the cut-off.",
            "scores.csv", _DELIMITED, "tables.matrix"),
     Format("graphml", "GraphML", "For Cytoscape, Gephi, igraph and NetworkX.",
-           "network.graphml", (".graphml",), "graphs.graphml", unfit_names=_NOT_XML),
+           "network.graphml", (".graphml",), "graphs.graphml", unfit_names=NOT_XML),
     Format("gexf", "GEXF", "For Gephi, with the layout and colours.",
-           "network.gexf", (".gexf",), "graphs.gexf", unfit_names=_NOT_XML),
+           "network.gexf", (".gexf",), "graphs.gexf", unfit_names=NOT_XML),
     Format("cytoscape", "Cytoscape", "Cytoscape's JSON, with the layout.",
            "network.cyjs", (".cyjs", ".json"), "graphs.cytoscape"),
     Format("sif", "SIF", "Only regulator, interaction and target.",
            "network.sif", (".sif",), "tables.sif", unfit_names=_BREAKS_LINES),
     Format("gmt", "GMT", "Regulons as gene sets, for GSEA.",
            "regulons.gmt", (".gmt",), "tables.gmt", unfit_names=_BREAKS_LINES),
-    Format("pyscenic", "pySCENIC", "Adjacencies, to prune by motifs.",
-           "pyscenic_adjacencies.tsv", _DELIMITED, "tables.pyscenic"),
-    Format("decoupler", "decoupler", "Signed edges, to estimate activities.",
-           "decoupler_network.csv", _DELIMITED, "tables.decoupler"),
+    Format("pyscenic", "pySCENIC", "The whole ranking, to prune by motifs.",
+           "pyscenic_adjacencies.tsv", (".tsv", ".csv"), "tables.pyscenic", usual_rule="all"),
+    Format("decoupler", "decoupler", "The whole ranking, to estimate activities.",
+           "decoupler_network.csv", _DELIMITED, "tables.decoupler", usual_rule="all"),
     Format("dream", "DREAM", "The challenges' submission format.",
            "dream.txt", (".txt", ".tsv"), "tables.dream", unfit_names=_BREAKS_LINES),
     Format("network", "Interactive network", "The interactive picture, as one offline file.",
-           "network.html", (".html",), "offline.network"),
+           "network.html", (".html",), "offline.network", usual_rule="legible"),
     Format("report", "Report", "Figures, settings and a methods paragraph, ready to print.",
-           "report.html", (".html",), "report.report", needs_origin=True),
+           "report.html", (".html",), "report.report", usual_rule="legible"),
     Format("everything", "Everything", "Every format in one zip, with the lists to repeat the run.",
-           "everything.zip", (".zip",), "bundle.everything", needs_origin=True),
+           "everything.zip", (".zip",), "bundle.everything", usual_rule="legible"),
 )  # fmt: skip
 FORMATS: Mapping[str, Format] = {each.name: each for each in _FORMATS}
 
@@ -110,14 +119,15 @@ class Output:
     ending: str
     gzipped: bool = False
 
-    def write(self, contents: Contents, file: IO[bytes]) -> None:
-        """Raises `InputError`, before the first byte, if the format cannot hold the contents."""
-        self.format.require_fit_of(contents)
+    def write(self, network: CutNetwork, file: IO[bytes]) -> None:
+        """Raises `InputError`, before the first byte, if the format cannot hold the network."""
+        self.format.require_fit_of(network)
         module, function = self.format.writer.split(".")
         writer = getattr(import_module(f"grnapp.export.{module}"), function)
         # With no name and no time in its header, the same network gives the same bytes.
-        with gzip.GzipFile("", "wb", 3, file, 0) if self.gzipped else nullcontext(file) as stream:
-            writer(contents, cast(IO[bytes], stream), self.ending)
+        opened = gzip.GzipFile("", "wb", 3, file, 0) if self.gzipped else nullcontext(file)
+        with serial_blas(), opened as stream:
+            writer(network, cast(IO[bytes], stream), self.ending)
 
 
 def output_for(path: str | PurePath, format: str | None = None) -> Output:

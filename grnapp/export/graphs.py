@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import IO, TYPE_CHECKING
@@ -12,11 +13,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.cells import cells, joined, kind_of, write_cells
-from grnapp.export.contents import Contents
+from grnapp.export.formats import NOT_XML
 from grnapp.export.tables import interactions
+from grnapp.network.annotated import places
 from grnapp.network.layout.arranging import node_radii
-from grnapp.network.result import places
 from grnapp.plots.style import GREY, colour
 
 if TYPE_CHECKING:
@@ -30,35 +32,35 @@ _ENDS = ["regulator", "target"]
 _json = partial(json.dumps, ensure_ascii=False)
 
 
-def graphml(contents: Contents, file: IO[bytes], ending: str) -> None:
+def graphml(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     def data(table: pd.DataFrame, prefix: str) -> Iterator[pa.Array]:
         for key, (_, column) in enumerate(table.items()):
             yield joined(f'<data key="{prefix}{key}">', cells(column, _xml), "</data>")
 
-    nodes = _nodes(contents, y_up=True)
+    nodes = _nodes(network, y_up=True)
     nodes.insert(1, "label", nodes["name"])
     keys = (
         f'<key id="{owner[0]}{key}" for="{owner}" attr.name="{_xml(title)}" '
         f'attr.type="{"int" if title in ("r", "g", "b") else kind_of(column)}"/>\n'
         for owner, table in (
             ("node", nodes),
-            ("edge", _edge_data(contents.network.edge_table(slice(1)))),
+            ("edge", _edge_data(network.edge_table(slice(1)))),
         )
         for key, (title, column) in enumerate(table.items())
     )
     file.write(
         f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n{"".join(keys)}'
-        '<graph id="network" edgedefault="directed">\n'.encode()
+        f'<graph id="network" edgedefault="directed">\n<desc>{_remarks(network)}</desc>\n'.encode()
     )
     names = cells(nodes["name"], _xml)
     write_cells(file, joined('<node id="', names, '">', *data(nodes, "n"), "</node>\n"))
-    for table in contents.edge_tables():
+    for table in network.edge_tables():
         values = data(_edge_data(table), "e")
         write_cells(file, joined("<edge", _xml_ends(table), ">", *values, "</edge>\n"))
     file.write(b"</graph>\n</graphml>\n")
 
 
-def gexf(contents: Contents, file: IO[bytes], ending: str) -> None:
+def gexf(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     def declared(table: pd.DataFrame, owner: str) -> str:
         lines = (
             f'<attribute id="{owner[0]}{key}" title="{_xml(title)}" type="{kind_of(column)}"/>\n'
@@ -73,12 +75,13 @@ def gexf(contents: Contents, file: IO[bytes], ending: str) -> None:
         )
         return joined("<attvalues>", *each, "</attvalues>")
 
-    nodes = _nodes(contents, y_up=True)
+    nodes = _nodes(network, y_up=True)
     facts = nodes.drop(columns=["name", *_LOOKS])
-    first = _edge_data(contents.network.edge_table(slice(1))).drop(columns="weight")
+    first = _edge_data(network.edge_table(slice(1))).drop(columns="weight")
     file.write(
         f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" '
         'xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">\n'
+        f"<meta><creator>grnapp</creator><description>{_remarks(network)}</description></meta>\n"
         '<graph defaultedgetype="directed" mode="static">\n'
         f"{declared(facts, 'node')}{declared(first, 'edge')}<nodes>\n".encode()
     )
@@ -92,7 +95,7 @@ def gexf(contents: Contents, file: IO[bytes], ending: str) -> None:
     write_cells(file, joined(opening, values(facts, "n"), *looks, "</node>\n"))
     file.write(b"</nodes>\n<edges>\n")
     done = 0
-    for table in contents.edge_tables():
+    for table in network.edge_tables():
         data, numbers = _edge_data(table), cells(np.arange(done, done + len(table)))
         done += len(table)
         weight = joined(' weight="', cells(data.pop("weight")), '"')
@@ -101,7 +104,7 @@ def gexf(contents: Contents, file: IO[bytes], ending: str) -> None:
     file.write(b"</edges>\n</graph>\n</gexf>\n")
 
 
-def cytoscape(contents: Contents, file: IO[bytes], ending: str) -> None:
+def cytoscape(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     def members(table: pd.DataFrame) -> Iterator[pa.Array]:
         for title, column in table.items():
             texts = cells(column, _json)
@@ -109,27 +112,31 @@ def cytoscape(contents: Contents, file: IO[bytes], ending: str) -> None:
                 texts = pc.replace_substring_regex(texts, r"^(-?\d+)$", r"\1.0")
             yield joined(f",{_json(title)}:", texts)
 
-    nodes = _nodes(contents, y_up=False)
+    nodes = _nodes(network, y_up=False)
     # NetworkX looks for a node's name under "value".
     facts = members(nodes.drop(columns=_LOOKS).assign(value=nodes["name"]))
     position = joined('},"position":{"x":', cells(nodes["x"]), ',"y":', cells(nodes["y"]), "}}")
-    file.write(f'{{"data":{_json({"name": contents.title})},"elements":{{"nodes":[\n'.encode())
+    about = _json({"name": network.title, "description": " ".join(network.remarks)})
+    file.write(
+        f'{{"data":{about},"directed":true,"multigraph":false,"elements":{{"nodes":[\n'.encode()
+    )
     write_cells(
         file, joined('{"data":{"id":', cells(nodes["name"], _json), *facts, position), ",\n"
     )
     file.write(b'\n],"edges":[\n')
-    for piece, table in enumerate(contents.edge_tables()):
+    for piece, table in enumerate(network.edge_tables()):
         source, target = (cells(table[end], _json) for end in _ENDS)
-        data = members(_edge_data(table))
+        named = table["regulator"] + " (" + interactions(table) + ") " + table["target"]
+        data = members(_edge_data(table).assign(name=named))
         file.write(b",\n" if piece else b"")
         lines = joined('{"data":{"source":', source, ',"target":', target, *data, "}}")
         write_cells(file, lines, ",\n")
     file.write(b"\n]}}\n")
 
 
-def _nodes(contents: Contents, *, y_up: bool) -> pd.DataFrame:
+def _nodes(network: CutNetwork, *, y_up: bool) -> pd.DataFrame:
     """The node table, with each gene's place, size and colour under the names that Gephi reads."""
-    network, layout = contents.network, contents.layout
+    layout = network.final_layout
     nodes = network.node_table(layout).rename(columns={"gene": "name"})
     hues = layout.hues[places(nodes["name"], network.result.genes)]
     colours = [list(bytes.fromhex((colour(hue) if hue >= 0 else GREY)[1:])) for hue in hues]
@@ -148,6 +155,10 @@ def _edge_data(table: pd.DataFrame) -> pd.DataFrame:
 def _xml_ends(table: pd.DataFrame) -> pa.Array:
     source, target = (cells(table[end], _xml) for end in _ENDS)
     return joined(' source="', source, '" target="', target, '"')
+
+
+def _remarks(network: CutNetwork) -> str:
+    return _xml(re.sub(NOT_XML, "?", " ".join(network.remarks)))
 
 
 def _xml(text: str) -> str:

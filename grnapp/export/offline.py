@@ -9,20 +9,22 @@ from typing import IO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grnapp.export.contents import Contents
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.plots.network import network_drawing, viewer_script, viewer_style
 from grnapp.wording import count_of
 
 
-def network(contents: Contents, file: IO[bytes], ending: str) -> None:
-    counts = contents.network.counts
+def network(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    counts = network.counts
     write_page(
         file,
         "network.html",
-        title=contents.title,
+        title=network.title,
         size=f"{count_of(counts['genes'], 'gene')}, {count_of(counts['regulators'], 'regulator')}",
-        cutoff=str(contents.network.cutoff),
-        drawing=network_drawing(contents.network, contents.layout),
+        cutoff=str(network.cutoff),
+        reason=network.reason,
+        cautions=network.cautions,
+        drawing=network_drawing(network, network.final_layout),
     )
 
 

@@ -10,11 +10,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from grnapp.analysis.cutting import CutNetwork
+from grnapp.analysis.rankings import MAIN
+from grnapp.analysis.rule import CutRule
 from grnapp.data.gene_matching import match_genes
 from grnapp.data.prepared import PreparedData
-from grnapp.export.contents import Origin
 from grnapp.export.fields import quoted
 from grnapp.prepare.inputs import option_of
+from grnapp.ranking.provenance import Inferred, inferences
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import read_gene_list
 from grnapp.wording import some_of
@@ -44,7 +47,7 @@ class Repeat:
         shell = "PowerShell" if os.name == "nt" else "a terminal"
         lists = ' and the folder "inputs" from "Download everything"' if self.files else ""
         return (
-            f"This command gives the same ranking with the same software. Run it in {shell}, in a "
+            f"With the same software, this command gives the same scores. Run it in {shell}, in a "
             f"folder that holds the expression data{lists}."
         )
 
@@ -54,14 +57,37 @@ class Repeat:
         self.files[name] = content
 
 
-def repeat_of(data: PreparedData, origin: Origin) -> Repeat:
+def repeat_for(network: CutNetwork) -> Repeat | None:
+    """Of the ranking, or else of the first inference from the same data that went into it."""
+    provenance, data = network.result.ranking.provenance, network.result.data
+    inferred = min(inferences(provenance), key=lambda each: each.data is not data, default=None)
+    if inferred is None:
+        return None
+    repeat = repeat_of(inferred)
+    if inferred is not provenance:
+        repeat.notes.append(
+            "The command repeats an inference that went into this ranking. The methods paragraph "
+            "of the report says how the ranking follows from it."
+        )
+    return repeat
+
+
+def repeat_of(inferred: Inferred) -> Repeat:
     """Every setting is spelled out, so that the command does not lean on any release's defaults."""
     repeat = Repeat(["grnapp", "infer"])
-    _add_inputs(repeat, data)
-    repeat.arguments += "--method", origin.recipe.name
-    repeat.arguments += _pairs("--set", origin.recipe.settings)
-    repeat.arguments += "--seed", str(origin.seed), "-o", "ranking.csv"
+    _add_inputs(repeat, inferred.data)
+    repeat.arguments += "--method", inferred.recipe.name
+    repeat.arguments += _pairs("--set", inferred.recipe.settings)
+    repeat.arguments += "--seed", str(inferred.seed), "-o", "ranking.csv"
     return repeat
+
+
+def export_command(run_id: str, key: str, rule: CutRule) -> str:
+    """Writes the edges that a rule keeps of one of a saved run's rankings."""
+    words = ["grnapp", "export", run_id, *["--ranking", key] * (key != MAIN), "--cut", str(rule)]
+    if rule.least_stability:
+        words += "--min-stability", f"{rule.least_stability:g}"
+    return Repeat([*words, "-o", "edges.csv"]).command
 
 
 def powershell_quoted(word: str) -> str:

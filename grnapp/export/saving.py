@@ -11,52 +11,20 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO, TypeAlias
 
-import numpy as np
-
+from grnapp.analysis.cutting import CutNetwork
+from grnapp.analysis.rule import CutRule
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.export.contents import Contents, Origin
 from grnapp.export.formats import Output, output_for
-from grnapp.network.cutoff import Cutoff
-from grnapp.network.result import Result
-from grnapp.ranking.ranking import Ranking
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
-_NO_DATA = PreparedData(np.empty((0, 0), np.float32), (), (), (), ())
 
-
-def save(
-    ranking: Ranking,
-    path: AnyPath,
-    *,
-    data: PreparedData | None = None,
-    top: int | Cutoff | None = 100_000,
-    format: str | None = None,
-    origin: Origin | None = None,
-) -> None:
-    """Write a ranking's best edges to a file, which appears whole or not at all.
-
-    Args:
-        ranking: The result of `grnapp.infer`.
-        path: Its ending picks the format; a further `.gz` compresses the file.
-        data: The result of `grnapp.load`. With it, edges get a sign and a correlation.
-        top: How many edges to write, another kind of cut-off, or None for all.
-        format: The name of a format that shares its ending, such as "dream" or "nodes".
-        origin: How the ranking was computed, which only the report needs.
-
-    Raises:
-        InputError: The file cannot be written, or its format cannot hold the network.
-    """
-    cutoff = top if top is None or isinstance(top, Cutoff) else Cutoff("edges", top)
-    write(Contents(Result(ranking, data or _NO_DATA).at(cutoff), origin), path, format)
-
-
-def write(contents: Contents, path: AnyPath, format: str | None = None) -> Output:
+def write(network: CutNetwork, path: AnyPath, format: str | None = None) -> Output:
     output = check_output(path, format)
     with replacing(path) as file:
-        _refuse_source(_resolved(path), contents.network.result.data)
-        output.write(contents, file)
+        _refuse_source(_resolved(path), network.result.data)
+        output.write(network, file)
     return output
 
 
@@ -78,12 +46,12 @@ def check_output(
     *,
     inputs: Iterable[AnyPath | None] = (),
     data: PreparedData | None = None,
-    top: int | None = None,
+    rule: CutRule | None = None,
 ) -> Output:
     """Raise now the `InputError` that writing would raise after a long run.
 
     `inputs` are files and folders that must not be overwritten. With `data`, the format must also
-    hold its genes' names, and its `top` edges.
+    hold its genes' names, and as many edges as `rule` is sure to keep.
     """
     target = _resolved(path)
     with _explained(path):
@@ -103,7 +71,8 @@ def check_output(
             _refuse_source(target, data)
             own = len(set(data.regulators) & set(data.targets))
             pairs = len(data.regulators) * len(data.targets) - own
-            edges = pairs if top is None else min(top, pairs)
+            wanted = {"all": pairs, "edges": int(rule.value)}.get(rule.kind, 0) if rule else 0
+            edges = 0 if rule and rule.least_stability else min(wanted, pairs)
             output.format.require_fit(edges, data.regulators + data.targets)
     return output
 

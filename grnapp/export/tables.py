@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import frexp
 from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.cells import cells, write_cells, write_lines
-from grnapp.export.contents import Contents
 from grnapp.export.fields import delimiter_for, for_spreadsheets, quoted
 
 if TYPE_CHECKING:
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 _INTERACTIONS = {"activation": "activates", "repression": "represses"}
 
 
-def nodes(contents: Contents, file: IO[bytes], ending: str) -> None:
-    write_table([contents.network.node_table()], file, ending, for_spreadsheets)
+def nodes(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    write_table([network.node_table()], file, ending, for_spreadsheets)
 
 
-def matrix(contents: Contents, file: IO[bytes], ending: str) -> None:
-    ranking, delimiter = contents.network.result.ranking, delimiter_for(ending)
+def matrix(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    ranking, delimiter = network.result.ranking, delimiter_for(ending)
     headings = map(for_spreadsheets, ("regulator", *ranking.targets))
     file.write(f"{delimiter.join(headings)}\n".encode())
     for regulator, scores in zip(ranking.regulators, ranking.scores, strict=True):
@@ -32,39 +32,46 @@ def matrix(contents: Contents, file: IO[bytes], ending: str) -> None:
         file.write(b"\n")
 
 
-def pyscenic(contents: Contents, file: IO[bytes], ending: str) -> None:
-    headings = {"regulator": "TF", "target": "target", "score": "importance"}
-    tables = (table[list(headings)].rename(columns=headings) for table in contents.edge_tables())
-    write_table(tables, file, ending, quoted)
+def pyscenic(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    _write_weighted(network, file, ending, ("TF", "target", "importance"), signed=False)
 
 
-def decoupler(contents: Contents, file: IO[bytes], ending: str) -> None:
-    def signed(table: pd.DataFrame) -> pd.DataFrame:
-        weight = table["score"].where(interactions(table) != "represses", -table["score"])
-        ends = table[["regulator", "target"]].rename(columns={"regulator": "source"})
-        return ends.assign(weight=weight)
-
-    write_table(map(signed, contents.edge_tables()), file, ending, quoted)
+def decoupler(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    _write_weighted(network, file, ending, ("source", "target", "weight"), signed=True)
 
 
-def dream(contents: Contents, file: IO[bytes], ending: str) -> None:
-    network = contents.network
+def _write_weighted(
+    network: CutNetwork, file: IO[bytes], ending: str, headings: Sequence[str], *, signed: bool
+) -> None:
+    """Without the edge table's other columns, which would take far longer for a whole ranking."""
+    result, delimiter = network.result, delimiter_for(ending)
+    names = cells(result.genes, quoted)
+    file.write(f"{delimiter.join(headings)}\n".encode())
+    for edges in network.pieces():
+        graph, weights = result.graph(edges), result.ranking.scores_of(edges)
+        if signed:
+            weights = np.where(result.signs(edges) < 0, -weights, weights)
+        ends = names.take(graph.sources), names.take(graph.targets)
+        write_lines(file, (*ends, cells(weights)), delimiter)
+
+
+def dream(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     best = float(network.result.ranking.scores_of(network.edges[:1]).max(initial=0))
     # Confidences may not pass 1, and halving is the one scaling that never merges two scores.
     halvings = frexp(best)[1] if best > 1 else 0
-    for table in contents.edge_tables():
+    for table in network.edge_tables():
         confidence = np.ldexp(table["score"].to_numpy(), -halvings)
         write_lines(file, map(cells, (table["regulator"], table["target"], confidence)), "\t")
 
 
-def sif(contents: Contents, file: IO[bytes], ending: str) -> None:
-    for table in contents.edge_tables():
+def sif(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    for table in network.edge_tables():
         columns = table["regulator"], interactions(table), table["target"]
         write_lines(file, map(cells, columns), "\t")
 
 
-def gmt(contents: Contents, file: IO[bytes], ending: str) -> None:
-    for regulator, targets in contents.network.regulons().items():
+def gmt(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    for regulator, targets in network.regulons().items():
         # The description is one word, since decoupler would take a second for a gene.
         file.write("\t".join([regulator, "regulon", *targets]).encode() + b"\n")
 

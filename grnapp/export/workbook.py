@@ -9,15 +9,19 @@ from typing import IO, TYPE_CHECKING, Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.cells import cells, kind_of
-from grnapp.export.contents import Contents
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def xlsx(contents: Contents, file: IO[bytes], ending: str) -> None:
-    write_sheets({"edges": contents.edge_tables(), "nodes": [contents.network.node_table()]}, file)
+def xlsx(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    import pandas as pd
+
+    about = pd.DataFrame({"about": [network.title, *network.remarks]})
+    sheets = {"edges": network.edge_tables(), "nodes": [network.node_table()], "about": [about]}
+    write_sheets(sheets, file)
 
 
 def write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes]) -> None:

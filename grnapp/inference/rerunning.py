@@ -1,4 +1,4 @@
-"""Runs an inference again on altered data, as every check does."""
+"""An inference that can be run, and run again on altered data as every check does."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -11,9 +11,11 @@ from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
-from grnapp.inference.running import run_recipe
+from grnapp.inference.running import Journal, run_recipe, versions
 from grnapp.methods.problem import stream_key
 from grnapp.methods.recipe import Member, Recipe
+from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.ranking.provenance import Inferred
 from grnapp.ranking.ranking import Ranking
 
 MOST_REPEATS = 1000
@@ -28,18 +30,23 @@ class Inference:
     seed: int = 0
     executor: Executor = field(default_factory=Threads)
 
-    def run(self, monitor: Monitor | None = None) -> tuple[Ranking, dict[str, Ranking]]:
-        """The ranking itself, and its members' uncorrected scores."""
-        kept = _KeptMembers()
+    def ranking(self, monitor: Monitor | None = None, journal: Journal | None = None) -> Ranking:
+        """With its provenance."""
         ranking = run_recipe(
             self.data,
             self.recipe,
             seed=self.seed,
             executor=self.executor,
             monitor=monitor,
-            journal=kept,
+            journal=journal,
         )
-        return ranking, kept.raw
+        recipe = SavedRecipe.of(self.recipe)
+        return ranking.inferred_as(Inferred(self.data, recipe, self.seed, versions()))
+
+    def run(self, monitor: Monitor | None = None) -> tuple[Ranking, dict[str, Ranking]]:
+        """The ranking, and its members' uncorrected scores."""
+        kept = _KeptMembers()
+        return self.ranking(monitor, kept), kept.raw
 
     def rerun(self, data: PreparedData, monitor: Monitor, *labels: object) -> Ranking:
         """The same recipe on `data`, with random draws of its own for these labels."""

@@ -16,10 +16,12 @@ from grnapp.engine.memory import Sizes, require_memory
 from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor, Tallies, cost_of, solve
 from grnapp.engine.threads import Threads, serial_blas
+from grnapp.errors import InputError
 from grnapp.methods.base import Correction, Solver
 from grnapp.methods.blends import Rule
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.recipe import Member, Recipe
+from grnapp.methods.saved_recipe import SavedMember
 from grnapp.parallel import awaited, in_background, using_cores
 from grnapp.ranking.combining import combine
 from grnapp.ranking.corrections import corrected
@@ -144,6 +146,22 @@ def mix(
     if len(members) == 1:
         return next(iter(members.values()))
     return combine(members, rule, name, weights)
+
+
+def require_correctable(
+    data: PreparedData, member: SavedMember, raw: Ranking, correction: Correction
+) -> None:
+    """Refuse another correction where it would not give what a fresh run gives."""
+    if correction == member.parameters.get("correction", "none"):
+        return
+    as_run = member.build()
+    if correction != "none" and len(raw.targets) < min(_BACKGROUND_TARGETS, len(data.genes)):
+        why = "it scored only the chosen targets, and a correction compares them with other genes"
+    elif as_run.method.is_fitted_to_correction(Problem.of(data), as_run.parameters, correction):
+        why = "its scores are fitted to the correction that it was run with"
+    else:
+        return
+    raise InputError(f"{member.title} cannot take another correction: {why}. Repeat the run.")
 
 
 def _only(ranking: Ranking, targets: tuple[str, ...]) -> Ranking:

@@ -114,3 +114,5 @@ class Method:
     """Whether its set-up works on every gene, whichever targets are asked for."""
     compares_targets: bool = False
     """Whether a target's scores depend on the other targets', as a correction's do."""
+    is_fitted_to_correction: Callable[[Problem, Any, Correction], bool] = lambda *_: False
+    """Whether its raw scores would be others, had these parameters named this correction."""

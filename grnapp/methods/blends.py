@@ -9,6 +9,7 @@ from grnapp.methods.subsampling import NIMEFI
 
 Rule: TypeAlias = Literal["mean", "median", "best", "product"]
 """How members' ranks of an edge become one: "product" is their geometric mean."""
+WEIGHTED_RULES: tuple[Rule, ...] = ("mean", "product")
 
 
 @dataclass(frozen=True)

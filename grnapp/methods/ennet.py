@@ -106,6 +106,13 @@ def _knockout_effects(problem: Problem) -> Iterator[tuple[int, Floats]]:
             yield row, np.abs(values[own].mean(axis=0) - values[~own].mean(axis=0)) / spread
 
 
+def _is_fitted_to_correction(
+    problem: Problem, parameters: EnnetParameters, correction: Correction
+) -> bool:
+    is_scaled_otherwise = (correction == "hub") != (parameters.correction == "hub")
+    return parameters.knockouts and is_scaled_otherwise and bool(list(_knockout_effects(problem)))
+
+
 ENNET = Method(
     name="ennet",
     title="ENNET",
@@ -116,4 +123,5 @@ ENNET = Method(
     ),
     parameters=EnnetParameters,
     solver=_Ennet,
+    is_fitted_to_correction=_is_fitted_to_correction,
 )

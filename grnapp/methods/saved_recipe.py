@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Collection, Mapping
 from typing import Any, cast
 
 from pydantic import BaseModel, Field
@@ -60,6 +61,32 @@ class SavedRecipe(BaseModel, frozen=True):
             members=tuple(map(SavedMember.of, recipe.members)),
             settings=json.loads(json.dumps(recipe.settings())),
         )
+
+    def of_members(self, names: Collection[str]) -> SavedRecipe:
+        """A blend with only these of its members."""
+        members = tuple(member for member in self.members if member.name in names)
+        if len(members) in (0, len(self.members)):
+            return self
+        kept = [member.name for member in members]
+        keys = ("rule", *(f"{name}." for name in kept))
+        settings = {key: value for key, value in self.settings.items() if key.startswith(keys)}
+        return self.model_copy(
+            update={"members": members, "settings": {"members": kept, **settings}}
+        )
+
+    def remixed(self, rule: str, parameters: Mapping[str, Mapping[str, Any]]) -> SavedRecipe:
+        """With another rule, and these parameters changed in each member."""
+        members = tuple(
+            each.model_copy(update={"parameters": {**each.parameters, **parameters[each.name]}})
+            for each in self.members
+        )
+        changes = {f"{name}.{key}": new[key] for name, new in parameters.items() for key in new}
+        if "members" not in self.settings:  # No blend, so its keys name no member.
+            changes = dict(*parameters.values())
+        settings = {
+            key: ({"rule": rule} | changes).get(key, was) for key, was in self.settings.items()
+        }
+        return self.model_copy(update={"rule": rule, "members": members, "settings": settings})
 
     def build(self) -> Recipe:
         """The recipe, ready to run again. Raises `InputError` if this release cannot."""

@@ -12,8 +12,8 @@ from grnapp.arrays import Floats
 from grnapp.data.gene_matching import sole_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
+from grnapp.network.annotated import AnnotatedRanking, places
 from grnapp.network.network import Network
-from grnapp.network.result import Result, places
 from grnapp.ranking.imported import ImportedRanking
 from grnapp.ranking.ranking import Edges, Ranking
 
@@ -34,7 +34,7 @@ def ranks_in(other: Ranking, edges: Edges) -> Floats:
     return np.where(has, other.ranks_of(edges), np.nan)
 
 
-def rank_against_rank(result: Result, other: Ranking, count: int) -> pd.DataFrame:
+def rank_against_rank(result: AnnotatedRanking, other: Ranking, count: int) -> pd.DataFrame:
     """The best `count` edges, with `other_rank` beside `rank`."""
     import pandas as pd
 
@@ -94,7 +94,8 @@ def aligned(ranking: Ranking, like: Ranking) -> Ranking:
     columns = places(like.targets, ranking.targets)
     scores = ranking.scores[np.ix_(rows, columns)]
     scores[rows < 0] = scores[:, columns < 0] = 0
-    return Ranking(scores, like.regulators, like.targets, ranking.method, ranking.directed)
+    names = like.regulators, like.targets
+    return Ranking(scores, *names, ranking.method, ranking.directed, provenance=ranking.provenance)
 
 
 def measured_names(names: Sequence[str], data: PreparedData) -> dict[str, str]:

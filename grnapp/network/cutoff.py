@@ -49,7 +49,7 @@ class Cutoff:
             case "edges":
                 return f"the best {count_of(int(self.value), 'edge')}"
             case "score":
-                return f"edges that score at least {self.value:.6g}"
+                return f"edges that score at least {self.value:.12g}"
             case "density":
                 return f"the best {100 * self.value:.3g}% of all possible edges"
             case "per-target":

@@ -6,13 +6,14 @@ import numpy as np
 
 from grnapp.data.gene_matching import loose_name, match_genes
 from grnapp.errors import InputError
+from grnapp.network.annotated import AnnotatedRanking
+from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
-from grnapp.network.result import Result
 from grnapp.ranking.ranking import Edges
 from grnapp.wording import shortened, some_of
 
 
-def find_gene(result: Result, name: str) -> str:
+def find_gene(result: AnnotatedRanking, name: str) -> str:
     """The gene that a name or alias stands for. Otherwise an `InputError` says why it is absent."""
     if name in result.number_of:
         return name
@@ -21,7 +22,7 @@ def find_gene(result: Result, name: str) -> str:
     raise InputError(why_unknown(result, name))
 
 
-def why_unknown(result: Result, name: str) -> str:
+def why_unknown(result: AnnotatedRanking, name: str) -> str:
     """Why a name stands for none of the result's genes."""
     data, shown = result.data, shortened(name)
     if found := match_genes([name], list(data.dropped), data.aliases).matched:
@@ -38,7 +39,7 @@ def why_unknown(result: Result, name: str) -> str:
     return f"There is no gene called {shown} in this data.{hint}"
 
 
-def edges_from(result: Result, gene: str) -> Edges:
+def edges_from(result: AnnotatedRanking, gene: str) -> Edges:
     """All edges with any evidence from a gene to its targets, best first."""
     ranking = result.ranking
     if (row := result.number_of[gene]) >= len(ranking.regulators):
@@ -47,7 +48,7 @@ def edges_from(result: Result, gene: str) -> Edges:
     return Edges(np.full_like(columns, row), columns)
 
 
-def edges_into(result: Result, gene: str) -> Edges:
+def edges_into(result: AnnotatedRanking, gene: str) -> Edges:
     """The same from its regulators."""
     ranking = result.ranking
     if gene not in ranking.targets:
@@ -57,12 +58,12 @@ def edges_into(result: Result, gene: str) -> Edges:
     return Edges(rows, np.full_like(rows, column))
 
 
-def edge_between(result: Result, regulator: str, target: str) -> Edges:
+def edge_between(result: AnnotatedRanking, regulator: str, target: str) -> Edges:
     row, column = result.number_of[regulator], result.ranking.targets.index(target)
     return Edges(np.array([row]), np.array([column]))
 
 
-def entry_rank(result: Result, gene: str) -> int | None:
+def entry_rank(result: AnnotatedRanking, gene: str) -> int | None:
     """How many of the best edges are sure to include the gene; None if no number does."""
     ranking, both = result.ranking, (edges_from(result, gene), edges_into(result, gene))
     best = max(ranking.scores_of(edges[:1]).max(initial=0) for edges in both)
@@ -75,7 +76,17 @@ def why_absent(network: Network, gene: str) -> str:
         return ""
     if (rank := entry_rank(network.result, gene)) is None:
         return f"{gene} has no edge at any cut-off: the method found no evidence for one."
+    if network.result.number_of[gene] in network.unfiltered.graph.nodes:
+        return f"{gene} has edges at this cut-off, but none is stable enough for the filter."
     return f"{gene} has no edge at this cut-off. Its best edge is among the best {rank:,}."
+
+
+def cutoff_with(network: Network, gene: str) -> Cutoff | None:
+    """The nearest cut-off that gives an absent gene an edge. It has no filter by stability."""
+    if network.result.number_of[gene] in network.unfiltered.graph.nodes:
+        return network.unfiltered.cutoff
+    rank = entry_rank(network.result, gene)
+    return Cutoff("edges", rank) if rank else None
 
 
 def _best_first(scores: np.ndarray) -> np.ndarray:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.network.annotated import AnnotatedRanking
 from grnapp.network.cutoff import Cutoff, Kind
-from grnapp.network.result import Result
 from grnapp.ranking.ranking import Edges
 
 MOST_EDGES = 100_000
@@ -26,7 +27,7 @@ class Growth:
     """As `Network.counts`, at each."""
 
 
-def growth(result: Result, kind: Kind) -> Growth:
+def growth(result: AnnotatedRanking, kind: Kind) -> Growth:
     ranking, cutter = result.ranking, result.cutter
     if kind == "per-target":
         most = min(len(ranking.regulators), max(MOST_EDGES // len(ranking.targets), 10))
@@ -43,7 +44,7 @@ def growth(result: Result, kind: Kind) -> Growth:
     return Growth(kind, np.array([cutoff.value for cutoff in cutoffs]), graph.growth(counts))
 
 
-def equivalent(result: Result, count: int, kind: Kind) -> Cutoff:
+def equivalent(result: AnnotatedRanking, count: int, kind: Kind) -> Cutoff:
     """The cut-off of a kind that comes nearest to keeping `count` edges, and keeps at least one."""
     ranking = result.ranking
     count = max(min(count, ranking.edge_count), 1)
@@ -51,11 +52,23 @@ def equivalent(result: Result, count: int, kind: Kind) -> Cutoff:
         case "edges":
             return Cutoff(kind, count)
         case "score":
-            return Cutoff(kind, float(ranking.sorted_scores[-count]))
+            scores = ranking.sorted_scores
+            below = scores[: np.searchsorted(scores, scores[-count])]
+            low, high = below[-1] if len(below) else 0, scores[-count]
+            middle = (float(low) + float(high)) / 2 if len(below) else float(high)
+            return Cutoff(kind, _shortest(middle, lambda x: low < np.float32(x) <= high, high))
         case "density":
-            return Cutoff(kind, count / ranking.pair_count)
+            pairs = ranking.pair_count
+            share = count / pairs
+            return Cutoff(kind, _shortest(share, lambda x: round(x * pairs) == count, share))
         case "per-target":
             return Cutoff(kind, max(round(count / len(ranking.targets)), 1))
+
+
+def _shortest(near: float, keeps_the_same: Callable[[float], object], exact: float) -> float:
+    """With few digits, yet so many that typing them in gives the same network."""
+    rounded = (float(f"{x:.{digits}g}") for digits in range(3, 13) for x in (exact, near))
+    return next(filter(keeps_the_same, rounded), float(exact))
 
 
 def _steps(most: int) -> Ints:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from grnapp.arrays import Bools, Ints
+from grnapp.engine.threads import serial_blas
+from grnapp.network.annotated import AnnotatedRanking
 from grnapp.network.cutoff import Cutoff, Ties
 from grnapp.network.graph import Graph
 from grnapp.ranking.ranking import Edges
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from grnapp.network.layout.arranging import Layout
-    from grnapp.network.result import Result
 
 DRAWING_LIMIT = 2000
 """The most edges in a picture."""
@@ -45,15 +46,11 @@ class Recovered:
         return (self.judged - self.found) / max(self.pairs - self.known, 1)
 
 
-def among(edges: Edges, others: Edges) -> Bools:
-    return np.isin(edges.keys, others.keys)
-
-
 @dataclass(frozen=True, eq=False)
 class Network:
     """Made by `Result.at`. Each part is computed when it is first asked for."""
 
-    result: Result
+    result: AnnotatedRanking
     cutoff: Cutoff
     edges: Edges
     whole: Network | None = None
@@ -67,6 +64,14 @@ class Network:
         """Whether no edge that it leaves out is better than one that it keeps."""
         is_filtered = self.cutoff.kind == "per-target" or self.cutoff.least_stability
         return self.whole is None and not is_filtered
+
+    @property
+    def unfiltered(self) -> Network:
+        """With the edges that the filter by stability hides."""
+        if not self.cutoff.least_stability:
+            return self
+        cutoff = replace(self.cutoff, least_stability=0)
+        return Network(self.result, cutoff, self.result.cutter.edges(cutoff))
 
     @cached_property
     def graph(self) -> Graph:
@@ -94,7 +99,7 @@ class Network:
 
     def holds(self, edges: Edges) -> Bools:
         """Which of some edges of the ranking are in this network."""
-        return among(edges, self.edges)
+        return edges.among(self.edges)
 
     def recovery(self) -> Recovered | None:
         """How the network fares against the known edges, counted as `evaluate` counts them."""
@@ -117,23 +122,25 @@ class Network:
         """Places for the genes of the drawn edges. Those of an `earlier` layout do not move."""
         from grnapp.network.layout.arranging import arrange
 
-        return arrange(self.graph[:DRAWING_LIMIT], self.modules, earlier)
+        with serial_blas():
+            return arrange(self.graph[:DRAWING_LIMIT], self.modules, earlier)
 
     def edge_table(self, part: slice = slice(None)) -> pd.DataFrame:
-        """The columns of `Result.table`, best first. Take a long table in parts."""
+        """The columns of `AnnotatedRanking.table`, best first. Take a long table in parts."""
         return self.result.table(self.edges[part])
 
     def node_table(self, layout: Layout | None = None) -> pd.DataFrame:
         """A row for each gene with an edge, regulators of most targets first.
 
-        A gene's role is "regulator" if it has a target here. A layout adds `x` and `y`, with y
-        running down the screen; genes beyond the drawing limit stand in rows under the others.
+        A gene's role is "regulator" if it has a target. A neighbourhood's genes are described by
+        the whole network. A layout adds `x` and `y`, with y running down the screen; genes beyond
+        the drawing limit stand in rows under the others.
         """
         import pandas as pd
 
-        graph = self.graph
+        graph, nodes = (self if self.whole is None else self.whole).graph, self.graph.nodes
         out, into = graph.degrees("out"), graph.degrees("in")
-        nodes = graph.nodes[np.lexsort((-into[graph.nodes], -out[graph.nodes]))]
+        nodes = nodes[np.lexsort((-into[nodes], -out[nodes]))]
         table = pd.DataFrame(
             {
                 "gene": self.result.genes[nodes],

@@ -1,44 +1,14 @@
-"""A ranking together with all that is known about its genes and edges."""
+"""A ranking that is ready to be cut into networks."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
-
-import numpy as np
-
-from grnapp.arrays import Bools, Floats, Ints
-from grnapp.data.known_edges import KnownEdges
-from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.network.cutoff import Cutoff, Cutter
-from grnapp.network.graph import Graph
-from grnapp.network.network import Network, among
-from grnapp.network.signs import SIGNS, correlations, signs_of
-from grnapp.ranking.overlap import Overlap, find_overlap
-from grnapp.ranking.ranking import Edges, Ranking, as_frame
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-EdgeColumn: TypeAlias = Callable[[Edges], np.ndarray]
-"""Gives a value for each of some edges of a ranking."""
+from grnapp.network.annotated import AnnotatedRanking
+from grnapp.network.cutoff import Cutoff
+from grnapp.network.network import Network
 
 _LEGIBLE_EDGES = 300
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """What is explored or exported. Keep one for each ranking: it remembers what it has sorted."""
-
-    ranking: Ranking
-    data: PreparedData
-    known: KnownEdges | None = None
-    columns: Mapping[str, EdgeColumn] = field(default_factory=dict)
-    """Further columns of every edge table, by heading."""
-
+class Result(AnnotatedRanking):
     def at(self, cutoff: Cutoff | None = None) -> Network:
         """The network that a cut-off keeps; with None, every edge that has any evidence."""
         cutoff = cutoff or Cutoff("edges", self.ranking.edge_count)
@@ -49,90 +19,7 @@ class Result:
             edges = edges[self.columns["stability"](edges) >= cutoff.least_stability]
         return Network(self, cutoff, edges)
 
-    def with_columns(self, columns: Mapping[str, EdgeColumn]) -> Result:
-        """The same with other further columns. The two share what either has sorted."""
-        if not columns and not self.columns:
-            return self
-        other = replace(self, columns=columns)
-        vars(other).update(vars(self), columns=columns, cutter=self.cutter)
-        return other
-
     @property
     def starting_cutoff(self) -> Cutoff:
         """As many edges as make a legible picture. It is no claim that they are real."""
         return Cutoff("edges", min(_LEGIBLE_EDGES, len(self.genes), self.ranking.edge_count))
-
-    @cached_property
-    def cutter(self) -> Cutter:
-        return Cutter(self.ranking)
-
-    @cached_property
-    def genes(self) -> np.ndarray:
-        """The regulators, then the other targets. A gene's place here is its number in graphs."""
-        return np.array(list(self.number_of), object)
-
-    @cached_property
-    def number_of(self) -> dict[str, int]:
-        genes = dict.fromkeys(self.ranking.regulators + self.ranking.targets)
-        return {gene: number for number, gene in enumerate(genes)}
-
-    @cached_property
-    def target_numbers(self) -> Ints:
-        return places(self.ranking.targets, self.number_of)
-
-    @cached_property
-    def data_columns(self) -> Ints:
-        """Each gene's column in the data, or -1: an imported ranking may name other genes."""
-        return places(self.genes, self.data.genes)
-
-    @cached_property
-    def overlap(self) -> Overlap | None:
-        """Raises `InputError` if no known edge fits the ranking."""
-        if self.known is None:
-            return None
-        return find_overlap(self.ranking, self.known, aliases=self.data.aliases)
-
-    def graph(self, edges: Edges) -> Graph:
-        return Graph(len(self.genes), edges.regulators, self.target_numbers[edges.targets])
-
-    def expression(self, gene: str) -> Floats | None:
-        column = self.data_columns[self.number_of[gene]]
-        return self.data.values[:, column] if column >= 0 else None
-
-    def correlations(self, edges: Edges) -> Floats:
-        graph, columns = self.graph(edges), self.data_columns
-        return correlations(self.data.values, columns[graph.sources], columns[graph.targets])
-
-    def is_known(self, edges: Edges) -> Bools:
-        if self.overlap is None:
-            return np.zeros(len(edges), bool)
-        return among(edges, self.overlap.ranked)
-
-    def edge_columns(self, edges: Edges) -> dict[str, np.ndarray]:
-        """The ranking's columns, with sign and correlation after the rank (if there is data), then
-        whether the edge is known (if any are), and the further columns."""
-        ranked = self.ranking.edge_columns(edges)
-        columns = {heading: ranked[heading] for heading in ("regulator", "target", "score", "rank")}
-        if samples := len(self.data.samples):
-            correlation = self.correlations(edges)
-            columns["sign"] = np.array(SIGNS, object)[signs_of(correlation, samples) + 1]
-            columns["correlation"] = correlation
-        columns |= ranked
-        if self.known is not None:
-            columns["known"] = self.is_known(edges)
-        return columns | {heading: column(edges) for heading, column in self.columns.items()}
-
-    def table(self, edges: Edges) -> pd.DataFrame:
-        """`edge_columns` as a table."""
-        import pandas as pd
-
-        columns = self.edge_columns(edges)
-        if "sign" in columns:
-            columns["sign"] = pd.Categorical(columns["sign"], SIGNS)
-        return as_frame(columns)
-
-
-def places(names: Iterable[str], among: Iterable[str]) -> Ints:
-    """Where each name stands among others, or -1."""
-    place = {name: position for position, name in enumerate(among)}
-    return np.array([place.get(name, -1) for name in names], np.intp)

@@ -5,6 +5,7 @@ from math import sqrt, tanh
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.engine.threads import serial_blas
 
 SIGNS = ("repression", "unclear", "activation")
 """The names of the signs -1, 0 and 1."""
@@ -41,10 +42,11 @@ def correlations(values: Floats, first: Ints, second: Ints) -> Floats:
     units = np.max([np.abs(values[s].take(genes, axis=1) - means).max(axis=0) for s in slabs], 0)
 
     products, squares = np.zeros(len(pairs)), np.zeros(len(genes))
-    for slab in slabs:
-        centred = ((values[slab].take(genes, axis=1) - means) / units).T.copy()
-        squares += np.einsum("ij,ij->i", centred, centred)
-        _add_products(centred[: len(left)], centred[len(left) :], rows, columns, products)
+    with serial_blas():
+        for slab in slabs:
+            centred = ((values[slab].take(genes, axis=1) - means) / units).T.copy()
+            squares += np.einsum("ij,ij->i", centred, centred)
+            _add_products(centred[: len(left)], centred[len(left) :], rows, columns, products)
     products /= np.sqrt(squares[rows] * squares[len(left) + columns])
     result[pairs] = np.clip(products, -1, 1)
     return result

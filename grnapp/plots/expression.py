@@ -9,7 +9,7 @@ import numpy as np
 
 from grnapp.arrays import Ints
 from grnapp.data.prepared import PreparedData
-from grnapp.network.result import places
+from grnapp.network.annotated import places
 from grnapp.plots.style import DIVERGING, colour, new_figure, plain, symbol
 from grnapp.wording import shortened
 

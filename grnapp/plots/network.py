@@ -14,7 +14,7 @@ import numpy as np
 
 from grnapp.network.layout.arranging import Layout, node_radii
 from grnapp.network.network import DRAWING_LIMIT, Network
-from grnapp.network.signs import SIGNS, signs_of
+from grnapp.network.signs import SIGNS
 from grnapp.plots.style import GREY, KNOWN, VERMILION, colour
 
 _ENDS = {"activation": "arrow", "repression": "bar", "unclear": "circle"}
@@ -55,7 +55,7 @@ def network_drawing(
         )
         nodes.append(node.options)
 
-    signs = signs_of(result.correlations(edges), len(result.data.samples))
+    signs = result.signs(edges)
     known = result.is_known(edges) & mark_known
     stability = result.columns.get("stability")
     percents = np.nan_to_num(100 * stability(edges), nan=-1) if stability else [-1] * len(edges)

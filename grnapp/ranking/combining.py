@@ -11,6 +11,7 @@ from grnapp.arrays import Floats, Ints
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.parallel import cached_rows, map_chunks, sort_in_place
+from grnapp.ranking.provenance import Combined
 from grnapp.ranking.ranking import Ranking
 
 _CHUNK = cached_rows(1)
@@ -83,7 +84,10 @@ def combine(
 
     map_chunks(turn_over, len(scores), cached_rows(scores.shape[1]))
     directed = any(member.directed for member in members.values())
-    return Ranking(scores, first.regulators, first.targets, name, directed, dict(members))
+    origins = {title: member.provenance for title, member in members.items()}
+    made = Combined(origins, rule, dict(zip(members, shares, strict=True)))
+    names = first.regulators, first.targets
+    return Ranking(scores, *names, name, directed, dict(members), provenance=made)
 
 
 def _merged_log_ranks(ranks: Iterator[Floats], weights: list[float], rule: Rule) -> Floats:

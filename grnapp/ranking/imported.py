@@ -12,6 +12,7 @@ import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
 from grnapp.errors import InputError
+from grnapp.ranking.provenance import Imported
 from grnapp.ranking.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ def read_ranking(
         row_names,
         column_names,
         method=table.name,
+        provenance=Imported(table.name),
         directed=not (row_names == column_names and np.array_equal(scores, scores.T)),
         lists_every_pair=listed == scores.size - len(set(row_names) & set(column_names)),
         dropped=dropped,

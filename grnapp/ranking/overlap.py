@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,10 @@ from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.ranking.imported import ImportedRanking
 from grnapp.ranking.ranking import Edges, Ranking
+from grnapp.read.edges.known import read_known_edges
+
+if TYPE_CHECKING:
+    from grnapp.read.edges.table import EdgeSource
 
 Absent: TypeAlias = Literal["auto", "drop", "miss"]
 """What becomes of a known edge with a gene that the ranking lacks."""
@@ -71,6 +75,13 @@ def require_overlap(known: KnownEdges, data: PreparedData) -> None:
     """Refuse known edges that no ranking of this data could hold."""
     unscored = Ranking(np.empty((0, 0), np.float32), data.regulators, data.targets)
     find_overlap(unscored, known, aliases=data.aliases)
+
+
+def known_edges_for(source: KnownEdges | EdgeSource, data: PreparedData) -> KnownEdges:
+    """Read, unless they are already, and found to fit the data."""
+    known = source if isinstance(source, KnownEdges) else read_known_edges(source)
+    require_overlap(known, data)
+    return known
 
 
 def known_mask(

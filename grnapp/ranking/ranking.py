@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grnapp.arrays import Floats, Ints
+from grnapp.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
+
+    from grnapp.ranking.provenance import Inferred, Provenance
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,9 @@ class Edges:
         """One number for each edge, to find it among others of the same ranking."""
         return self.regulators.astype(np.int64, copy=False) << 32 | self.targets
 
+    def among(self, others: Edges) -> Bools:
+        return np.isin(self.keys, others.keys)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
@@ -49,12 +54,21 @@ class Ranking:
     """False when the method gives A -> B and B -> A the same score."""
     members: Mapping[str, Ranking] = field(default_factory=dict)
     """The rankings that this one combines, over the same regulators and targets."""
+    provenance: Provenance | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         return (
             f"<Ranking by {self.method}: {len(self.regulators)} regulators x "
             f"{len(self.targets)} targets>"
         )
+
+    def inferred_as(self, inferred: Inferred) -> Ranking:
+        """With this provenance, and each member with its share of it."""
+        members = {
+            name: replace(member, provenance=inferred.of_members([name]))
+            for name, member in self.members.items()
+        }
+        return replace(self, members=members, provenance=inferred)
 
     @cached_property
     def self_pairs(self) -> Edges:

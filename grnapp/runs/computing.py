@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from grnapp.arrays import Floats
 from grnapp.engine.blocks import Block
@@ -53,7 +54,8 @@ def compute(
     except BaseException as error:
         record_stop(run, error, journal.seconds)
         raise
-    return ranking
+    inferred = replace(run.provenance(run.recipe), is_partial=False)  # Even if saving failed.
+    return ranking.inferred_as(inferred)
 
 
 def record_stop(run: Run, error: BaseException, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""The checks of a saved run, and the attachments that keep what they found.
+"""The attachments that keep what a run's checks found.
 
 Every later release must read these attachments: add names, but change none.
 """
@@ -6,28 +6,21 @@ Every later release must read these attachments: add names, but change none.
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grnapp.data.known_edges import KnownEdges
-from grnapp.engine.solving import Executor
-from grnapp.engine.threads import Threads
-from grnapp.errors import InputError
-from grnapp.inference.rerunning import Inference
 from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.runs.attachments import Attachment
 from grnapp.runs.files import DamagedRunError
-from grnapp.runs.known import load_known_edges
 from grnapp.runs.run import Run
 from grnapp.trust.chance import ChanceLevel
-from grnapp.trust.checks import Checks
 from grnapp.trust.conditions import Comparison
 from grnapp.trust.findings import Findings
 from grnapp.trust.stability import Repeats
-from grnapp.trust.tuning import Tuning
+from grnapp.trust.tuning import Tuning, tuned_ranking
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
@@ -42,32 +35,14 @@ _COMPARISON_ARRAYS = (
 _TUNING_FIGURES = ("aupr", "untuned_aupr", "chance", "wins")
 
 
-def checks_of(run: Run, executor: Executor | None = None) -> Checks:
-    """The checks of a finished run. Each saves its result with the run."""
-    ranking = run.ranking() if run.finished else None
-    if ranking is None:
-        raise InputError("This run is not finished, so it cannot be checked yet.")
-    known = load_known_edges(run)
-    return Checks(
-        Inference(run.data, run.recipe.build(), run.seed, executor or Threads()),
-        ranking,
-        lambda: {name: run.raw(name) for name in run.finished_members},
-        known,
-        load_findings(run),
-        partial(_save, run, known),
-    )
-
-
-def load_findings(run: Run) -> Findings:
+def load_findings(run: Run, known: KnownEdges | None) -> Findings:
     """A damaged result counts as a check not yet made, since it can be made again."""
     found: dict[str, Any] = {}
     ranking = run.ranking() if run.finished else None
     for name, read in _READERS.items():
         with suppress(DamagedRunError, KeyError, TypeError, ValueError):
             if ranking is not None and (saved := run.attachments.load(name)):
-                is_stale = name == "tuning" and (
-                    saved.values["known"] != _digest(load_known_edges(run))
-                )
+                is_stale = name == "tuning" and saved.values["known"] != _digest(known)
                 found[name] = None if is_stale else read(saved, ranking)
     return Findings(**found)
 
@@ -77,7 +52,8 @@ def last_changes(run: Run) -> tuple[int | None, ...]:
     return tuple(map(run.attachments.saved_at, _READERS))
 
 
-def _save(run: Run, known: KnownEdges | None, name: str, found: object) -> None:
+def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -> None:
+    """`name` is a field of `Findings`, and `known` the edges that the check had."""
     values: dict[str, object]
     arrays: Arrays
     match found:
@@ -112,7 +88,7 @@ def _repeats(saved: Attachment, ranking: Ranking) -> Repeats:
 def _tuning(saved: Attachment, ranking: Ranking) -> Tuning:
     scores = saved.arrays["scores"].astype(np.float32, copy=False).reshape(ranking.scores.shape)
     return Tuning(
-        Ranking(scores, ranking.regulators, ranking.targets, "tuned"),
+        tuned_ranking(scores, ranking),
         weights={name: float(weight) for name, weight in dict(saved.values["weights"]).items()},
         **{key: float(saved.values[key]) for key in _TUNING_FIGURES},
     )

@@ -22,6 +22,10 @@ def save_known_edges(run: Run, known: KnownEdges | None) -> None:
     run.attachments.save(_NAME, values, arrays)
 
 
+def known_edges_saved_at(run: Run) -> int | None:
+    return run.attachments.saved_at(_NAME)
+
+
 def load_known_edges(run: Run) -> KnownEdges | None:
     saved = run.attachments.load(_NAME)
     if saved is None:

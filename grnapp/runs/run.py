@@ -8,10 +8,11 @@ from typing import Any, Literal, TypeAlias, cast
 
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.inference.running import mix
+from grnapp.inference.running import mix, require_correctable
 from grnapp.methods.base import Correction
 from grnapp.methods.blends import Rule
 from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.ranking.provenance import Inferred
 from grnapp.ranking.ranking import Ranking
 from grnapp.runs.attachments import Attachments
 from grnapp.runs.files import DamagedRunError, bytes_in, read_matrix
@@ -138,19 +139,43 @@ class Run:
         wanted = set(finished if members is None else members)
         if not wanted or not wanted.issubset(finished):
             raise InputError(f"Choose from the finished members: {', '.join(finished)}.")
-        saved = {each.name: each.parameters for each in self.recipe.members if each.name in wanted}
-
-        def setting(key: str, default: Any, given: Mapping[str, Any] | None) -> dict[str, Any]:
-            return {name: (given or {}).get(name, saved[name].get(key, default)) for name in saved}
-
-        return mix(
-            {name: self.raw(name) for name in saved},
-            setting("correction", "none", corrections),
-            rule or cast(Rule, self.recipe.rule),
-            self.recipe.name,
-            self.data.targets,
-            setting("weight", 1.0, weights),
+        as_run, corrections, weights = (
+            self.recipe.of_members(wanted),
+            corrections or {},
+            weights or {},
         )
+        changes: dict[str, dict[str, Any]] = {}
+        for member in as_run.members:
+            name = member.name
+            correction = corrections.get(name, member.parameters.get("correction", "none"))
+            require_correctable(self.data, member, self.raw(name), correction)
+            changes[name] = {
+                "correction": correction,
+                "weight": weights.get(name, self.weights[name]),
+            }
+        recipe = as_run.remixed(rule or as_run.rule, changes)
+        ranking = mix(
+            {name: self.raw(name) for name in changes},
+            {name: new["correction"] for name, new in changes.items()},
+            cast(Rule, recipe.rule),
+            recipe.name,
+            self.data.targets,
+            {name: new["weight"] for name, new in changes.items()},
+        )
+        return ranking.inferred_as(self.provenance(recipe))
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Each member's say in the result."""
+        return {each.name: each.parameters.get("weight", 1.0) for each in self.recipe.members}
+
+    def provenance(self, recipe: SavedRecipe) -> Inferred:
+        """For the run's own recipe, or one made from it."""
+        versions, is_partial = (
+            self.manifest.versions,
+            len(self.finished_members) < len(self.weights),
+        )
+        return Inferred(self.data, recipe, self.seed, versions, self.created, is_partial)
 
     def _result(self) -> Ranking:
         """As it was computed: corrections and rules may have changed since."""
@@ -164,7 +189,8 @@ class Run:
             for part in result.members
         }
         scores = read_matrix(self.folder / result.file, shape)
-        return Ranking(scores, *names, result.method, result.directed, members)
+        ranking = Ranking(scores, *names, result.method, result.directed, members)
+        return ranking.inferred_as(self.provenance(self.recipe))
 
     def _stop(self) -> Stop | None:
         try:

@@ -137,7 +137,3 @@ def _decoy_edges(doubled: Ranking, counts: Ints) -> Floats:
 
     # A cut-off among equal scores keeps the same part of the decoys as of the real edges.
     return np.stack([reaching(to_decoys), reaching(from_decoys)]) * counts / reaching(real)
-
-
-def chance_reason(level: float) -> str:
-    return f"This cut-off keeps the estimated share of chance edges within {100 * level:g}%."

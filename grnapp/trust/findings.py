@@ -1,15 +1,15 @@
 """What the checks of one ranking have found, as columns and as sentences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from grnapp.arrays import Floats
+from grnapp.network.annotated import EdgeColumn
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
-from grnapp.network.result import EdgeColumn, Result
 from grnapp.ranking.edge_lookup import last_ranks
 from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
@@ -59,10 +59,6 @@ class Findings:
             columns["condition"] = self.conditions.status_of
         return columns
 
-    def network(self, result: Result, cutoff: Cutoff) -> Network:
-        """The network at a cut-off, with a column for each check."""
-        return result.with_columns(self.columns(result.ranking, cutoff)).at(cutoff)
-
     def nothing_beats_chance(self, ranking: Ranking) -> bool:
         return self.chance is not None and not self.chance.count_at(ranking)
 
@@ -70,7 +66,7 @@ class Findings:
         """A short paragraph for each check that has been made."""
         if self.chance:
             yield f"{chance_sentence(self.chance, network)} {NOT_DIRECTNESS}"
-        unfiltered = network.result.at(replace(network.cutoff, least_stability=0))
+        unfiltered = network.unfiltered
         if self.stability and len(unfiltered):
             yield f"{stability_sentence(self.stability, unfiltered)} {STABLE_IS_NOT_TRUE}"
         if self.draws and len(unfiltered):
@@ -80,7 +76,8 @@ class Findings:
         if found := self.conditions:
             changed = some_of(found.changed_regulators, 10) or "none"
             yield (
-                f"Compared {' with '.join(found.groups)}, on {found.samples:,} samples each. "
+                f"Compared {' with '.join(found.groups)} ({found.column}), on {found.samples:,} "
+                "samples each. "
                 f"{found} Regulators that changed more than chance: {changed}."
             )
 

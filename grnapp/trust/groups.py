@@ -1,7 +1,7 @@
 """The two groups of samples that a column of the sample sheet marks."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,8 @@ from grnapp.inference.rerunning import Inference, of_samples
 from grnapp.wording import shortened, some_of
 
 FEWEST_IN_A_GROUP = 6
+_UNKNOWN = frozenset({"na", "n/a", "<na>", "#n/a", "nan", "null"})
+"""Not "none" or "-", which often name the controls."""
 _CLEAR_SHIFT = 0.01
 """The p-value below which a gene's level is taken to differ between the groups."""
 
@@ -21,7 +23,7 @@ def groups_in(data: PreparedData) -> dict[str, dict[str, int]]:
     """The columns that can be compared, each with the sizes of its groups that are large enough."""
     columns = {}
     for heading, cells in () if data.sample_sheet is None else data.sample_sheet.items():
-        large = {name: size for name, size in _sizes(cells).items() if size >= FEWEST_IN_A_GROUP}
+        large = {name: size for name, size in _groups(cells).items() if size >= FEWEST_IN_A_GROUP}
         if len(large) >= 2:
             columns[str(heading)] = large
     return columns
@@ -38,7 +40,7 @@ def choose_groups(
             f"The sample sheet has no column '{shortened(column)}'. "
             f"Choose from: {some_of(data.sample_sheet.columns, 20)}."
         )
-    sizes = _sizes(data.sample_sheet[column])
+    sizes = _groups(data.sample_sheet[column], named=groups or ())
     listed = some_of((f"{name} ({size})" for name, size in sizes.items()), 20)
     names = list(sizes if groups is None else groups)
     if len(names) != 2 or len(set(names) & set(sizes)) != 2:
@@ -72,6 +74,7 @@ def pooled(inference: Inference, column: str, groups: tuple[str, str]) -> Prepar
     return replace(both, values=np.vstack([first, second - shift * is_clear]))
 
 
-def _sizes(cells: Iterable[object]) -> dict[str, int]:
-    """How many samples each group has, in the order of their names."""
-    return dict(sorted(Counter(str(cell) for cell in cells if cell).items()))
+def _groups(cells: Iterable[object], named: Collection[str] = ()) -> dict[str, int]:
+    """How many samples each has, by name. A missing value is no group, unless it is `named`."""
+    sizes = sorted(Counter(str(cell) for cell in cells if cell).items())
+    return {name: size for name, size in sizes if name in named or name.lower() not in _UNKNOWN}

@@ -21,6 +21,7 @@ from grnapp.methods.base import Correction
 from grnapp.methods.problem import stream_key
 from grnapp.ranking.combining import mean_ranks
 from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.provenance import Tuned
 from grnapp.ranking.ranking import Ranking
 
 FOLDS = 5
@@ -104,7 +105,7 @@ def tune(
         blend += by_regulator[:, column, None] * ingredient
     blend += 1 - blend.min()
     blend *= ranking.scores > 0
-    tuned = Ranking(blend, ranking.regulators, ranking.targets, "tuned")
+    tuned = tuned_ranking(blend, ranking)
 
     after, before = (
         count_pairs(each, overlap, all_pairs=False, top=DREAM_TOP).recovery
@@ -118,6 +119,11 @@ def tune(
         wins=_wins(tuned, ranking, known, judged, random),
         weights=dict(zip(ingredients, models.mean(axis=0).tolist(), strict=True)),
     )
+
+
+def tuned_ranking(scores: Floats, untuned: Ranking) -> Ranking:
+    names = untuned.regulators, untuned.targets
+    return Ranking(scores, *names, "tuned", provenance=Tuned(untuned.provenance))
 
 
 def _labels(ranking: Ranking, overlap: Overlap) -> tuple[Bools, Bools]:

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import grnapp
-from grnapp.export import FORMATS, Origin, save
+from grnapp.export import FORMATS
 from grnapp.export.repeating import repeat_of
-from grnapp.ui.explorer.added import save_ranking
+from grnapp.runs.added import save_ranking
 
 NAMES = ["<img src=x onerror=alert(1)>", "</script><!--", "{{ 7 * 7 }}", "=1+1", "遺伝子", "a'b"]
 
@@ -31,8 +31,8 @@ def open_offline(browser, run, tmp_path):
     context, faults = browser.new_context(offline=True), []
 
     def open_file(format):
-        path, ranking = tmp_path / "page.html", run.ranking()
-        save(ranking, path, data=run.data, format=format, origin=Origin.of_run(run, ranking))
+        path = tmp_path / "page.html"
+        grnapp.save(grnapp.Analysis.of_run(run, known=None), path, top=None, format=format)
         own = path.as_uri(), "blob:"
         context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
         context.on("console", lambda line: line.type == "error" and faults.append(line.text))
@@ -71,14 +71,14 @@ def test_the_report_works_offline_and_its_command_copies_as_one_line(open_offlin
     expect(page.locator(".js-plotly-plot .cartesianlayer")).to_have_count(4)
     assert set(NAMES) <= set(page.locator("td").all_text_contents())
     page.locator("pre").click()
-    command = repeat_of(run.data, Origin.of_run(run, run.ranking())).command
+    command = repeat_of(run.ranking().provenance).command
     assert page.evaluate("getSelection().toString()").strip() == command
     assert page.pdf().startswith(b"%PDF")
 
 
 def test_the_page_offers_every_format_at_either_extent(server, page, run):
     page.goto(server.url("export", run=run.id))
-    expect(page.get_by_test_id("stDownloadButton")).to_have_count(len(FORMATS))
+    expect(page.locator("[class*=st-key-download-] button")).to_have_count(len(FORMATS))
     assert len(pd.read_csv(downloaded(page, "CSV"))) == len(NAMES)
     page.get_by_role("radio", name="Whole ranking").click()
     expect(page.get_by_test_id("stMain")).to_contain_text("30 edges")
@@ -99,9 +99,29 @@ def test_a_report_describes_the_ranking_that_is_explored(server, page):
         page.get_by_role("option", name=title).first.click()
 
     explore("Elsewhere")
-    expect(page.get_by_role("button", name="Download the report")).to_be_disabled()
+    expect(page.locator("code")).to_contain_text("ranking:Elsewhere")
+    assert "read from Elsewhere" in downloaded(page, "Download the report").read_text("utf-8")
     explore("Spearman")
-    expect(page.get_by_role("button", name="Download the report")).to_be_enabled()
+    expect(page.locator("code")).to_contain_text("member:spearman")
     report = downloaded(page, "Download the report").read_text("utf-8")
     assert "members=spearman<" in report
     assert "not finished" not in report
+
+
+def test_a_click_acts_on_what_was_typed_just_before_it(server, page):
+    page.goto(server.url("export", run=server.add_run().id))
+    field, button = page.get_by_label("Exactly"), page.get_by_role("button", name="CSV")
+    for count in 50, 20, 70:
+        field.fill(str(count))
+        assert len(pd.read_csv(downloaded(page, "CSV"))) == count
+
+    downloads = []
+    page.on("download", lambda download: downloads.append(download))
+    field.fill("-5")
+    button.click()
+    expect(page.get_by_text("Enter 0 or more.")).to_be_visible()
+    expect(button).to_be_disabled()
+    field.fill("5")
+    field.press("Enter")
+    assert len(pd.read_csv(downloaded(page, "CSV"))) == 5
+    assert len(downloads) == 1

@@ -65,8 +65,8 @@ def test_a_saved_run_is_checked_once_and_only_on_request():
     ("words", "message"),
     [
         (("--cut", "chance=5"), "between 0 and 1"),
-        (("--cut", "fdr=0.05"), "--cut takes"),
-        (("--cut", "f1"), "need --known"),
+        (("--cut", "fdr=0.05"), "no rule for a cut-off"),
+        (("--cut", "f1"), "need known edges"),
         (("--cut", "chance", "--top", "5"), "only one of"),
         (("--compare", "diet"), "needs a sample sheet"),
         (("--compare", "diet=a,c", "--sample-sheet", "sheet.csv"), "two different groups"),

@@ -112,7 +112,7 @@ def test_nor_does_a_home_that_fills_up(command, out, expected, monkeypatch):
 
 def test_a_result_that_was_never_written_is_not_computed_again(command, out, expected, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("grnapp.export.save", lambda *_, **__: sys.exit(1))
+        patch.setattr("grnapp.export.write", lambda *_, **__: sys.exit(1))
         invoke(*command)
     monkeypatch.delattr("grnapp.runs.computing.run_recipe")
     invoke(*command)

@@ -7,9 +7,11 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
+import grnapp
 from grnapp.errors import InputError
+from grnapp.evaluation.directionality import directionality
 from grnapp.evaluation.evaluation import areas, evaluate
-from grnapp.ranking.overlap import known_mask
+from grnapp.ranking.overlap import find_overlap, known_mask
 from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
@@ -172,3 +174,12 @@ def test_files_give_a_json_record(tmp_path):
 def test_known_edges_that_leave_nothing_to_get_wrong_are_refused():
     with pytest.raises(InputError, match="swapped"):
         quick(EDGES, RANKING.to_pandas())
+
+
+def test_a_list_of_the_best_edges_says_why_its_directionality_is_another():
+    simulation = simulate(30, 40)
+    ranking, known = grnapp.infer(simulation.expression), read_known_edges(simulation.edges)
+    listed = grnapp.evaluate(ranking.to_pandas(200), known, random_rankings=0)
+    assert listed.directionality == directionality(ranking, find_overlap(ranking, known), top=200)
+    assert listed.directionality != grnapp.evaluate(ranking, known).directionality
+    assert "lists in neither direction" in listed.notes[-1]

@@ -3,12 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from grnapp.analysis import cutting
+from grnapp.analysis.rule import CutRule
 from grnapp.data.prepared import PreparedData
 from grnapp.data.saved_inputs import SavedInputs
-from grnapp.export import Contents, contents, write
+from grnapp.export import write
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.result import Result
 from grnapp.ranking.ranking import Ranking
+from grnapp.trust.findings import Findings
 
 NAMES = (
     *("a,b", 'say "hi"', "<b>&amp;</b>", "two words", "遺伝子", "=1+1", "-x", "@SUM(A1)", "+y"),
@@ -19,7 +22,7 @@ NAMES = (
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
     """So that every file is written in several pieces."""
-    monkeypatch.setattr(contents, "PIECE_EDGES", 25)
+    monkeypatch.setattr(cutting, "PIECE_EDGES", 25)
 
 
 @pytest.fixture
@@ -54,9 +57,24 @@ def network(result_of):
 
 
 @pytest.fixture
-def written(network, tmp_path):
+def described():
+    """The same edges as `Analysis.cut` gives them."""
+
+    def describe(network, provenance=None, doubts=(), **more):
+        result = network.result
+        result = replace(result, ranking=replace(result.ranking, provenance=provenance))
+        rule = CutRule.of(network.cutoff)
+        return replace(
+            cutting.cut_network(result, Findings(), rule, title="T", doubts=doubts), **more
+        )
+
+    return describe
+
+
+@pytest.fixture
+def written(network, described, tmp_path):
     def write_file(name, format=None, network=network, **more):
-        write(Contents(network, **more), tmp_path / name, format)
+        write(described(network, **more), tmp_path / name, format)
         return tmp_path / name
 
     return write_file

@@ -11,7 +11,7 @@ from grnapp.network.layout.arranging import Layout
 
 def read_cytoscape(path):
     document = json.loads(path.read_bytes(), parse_constant=pytest.fail)
-    graph = nx.cytoscape_graph(document | {"directed": True})
+    graph = nx.cytoscape_graph(document)
     for node in document["elements"]["nodes"]:
         graph.nodes[node["data"]["id"]].update(node["position"])
     return graph
@@ -53,7 +53,7 @@ def test_edges_keep_their_types_and_leave_out_missing_values(name, network, writ
 def test_genes_stand_where_they_stood_on_screen(name, down, network, written):
     genes = network.result.genes
     points = np.arange(2.0 * len(genes)).reshape(-1, 2) * 10
-    graph = READERS[name](written(name, shown=lambda: Layout(points, np.full(len(genes), -1))))
+    graph = READERS[name](written(name, shown=Layout(points, np.full(len(genes), -1))))
     for gene, (x, y) in zip(genes, points, strict=True):
         node = graph.nodes[gene]
         place = node["viz"]["position"] if "viz" in node else node

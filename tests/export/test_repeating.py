@@ -13,9 +13,10 @@ from typer.testing import CliRunner
 import grnapp
 from grnapp.cli import app
 from grnapp.data.saved_inputs import SavedInputs
-from grnapp.export import Origin, save
 from grnapp.export.repeating import powershell_quoted, repeat_of
 from grnapp.methods.recipe import build_recipe
+from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.ranking.provenance import Inferred
 from grnapp.read.gene_lists import parse_gene_list
 from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store
@@ -27,7 +28,7 @@ SETTINGS = {
     "plsnet.weight": 2.5,
     "partial-correlation.correction": "background",
 }
-ORIGIN = Origin.of_recipe(build_recipe("consensus", SETTINGS), 7)
+RECIPE = SavedRecipe.of(build_recipe("consensus", SETTINGS))
 ODD_NAME = "-my 'data' $(x);.tsv"
 
 
@@ -94,10 +95,10 @@ def test_the_command_gives_the_same_ranking(loaded, counts, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     data = loaded(counts, tmp_path / ODD_NAME)
     ranking = grnapp.infer(data, settings=SETTINGS, seed=7)
-    save(ranking, "all.zip", data=data, top=20, origin=ORIGIN)
+    grnapp.save(ranking, "all.zip", top=20)
     with zipfile.ZipFile("all.zip") as archive:
         archive.extractall()
-    repeat = repeat_of(data, ORIGIN)
+    repeat = repeat_of(ranking.provenance)
     assert not repeat.notes
     assert (tmp_path / "README.txt").read_text("utf-8").endswith(f"\n{repeat.command}\n")
 
@@ -112,7 +113,7 @@ def test_the_command_gives_the_same_ranking(loaded, counts, tmp_path, monkeypatc
 def test_a_shell_passes_on_exactly_the_arguments(network, tmp_path):
     inputs = SavedInputs([ODD_NAME], {"sheet": '`a` "b" $HOME\\ *'})
     data = replace(network.result.data, inputs=inputs)
-    repeat = repeat_of(data, ORIGIN)
+    repeat = repeat_of(Inferred(data, RECIPE, 7, {}))
     echo = shlex.join([sys.executable, "-c", "import sys; print(*sys.argv[1:], sep='\\n')"])
     printed = subprocess.check_output(["sh", "-c", f"{echo} {repeat.command}"], cwd=tmp_path)
     assert printed.decode().splitlines() == repeat.arguments
@@ -137,5 +138,5 @@ def test_powershell_gets_literal_strings():
 )
 def test_what_the_command_cannot_repeat_is_said(changes, note, network):
     data = replace(network.result.data, inputs=SavedInputs(["data.tsv"]))
-    assert not repeat_of(data, ORIGIN).notes
-    assert note in " ".join(repeat_of(replace(data, **changes), ORIGIN).notes)
+    assert not repeat_of(Inferred(data, RECIPE, 7, {})).notes
+    assert note in " ".join(repeat_of(Inferred(replace(data, **changes), RECIPE, 7, {})).notes)

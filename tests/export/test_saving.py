@@ -6,11 +6,10 @@ from hashlib import sha256
 
 import pytest
 
-from grnapp import InputError
-from grnapp.export import FORMATS, Contents, check_output, output_for, save
+from grnapp import CutRule, InputError, save
+from grnapp.analysis.cutting import CutNetwork
+from grnapp.export import FORMATS, check_output, output_for
 from grnapp.network.cutoff import Cutoff
-
-PLAIN = [each for each in FORMATS.values() if not each.needs_origin]
 
 
 def test_the_ending_picks_the_format_unless_one_is_named():
@@ -25,6 +24,7 @@ def test_the_ending_picks_the_format_unless_one_is_named():
         ("edges.pdf", None, "names no format.*graphml"),
         ("csv", None, "names no format"),
         ("edges.csv", "dream", "does not suit.*txt"),
+        ("edges.txt", "pyscenic", "does not suit.*tsv"),
         ("edges.csv", "dreams", "Unknown format"),
         ("edges.xlsx.gz", None, "compressed already"),
         ("absent/edges.csv", None, "no folder"),
@@ -57,10 +57,10 @@ def test_too_many_edges_for_excel_are_refused_before_and_after_a_run(
 ):
     genes = tuple(map(str, range(2000)))
     data = replace(network.result.data, regulators=genes, targets=genes)
-    check_output(tmp_path / "n.xlsx", data=data, top=1_048_575)
-    check_output(tmp_path / "n.xlsx", data=network.result.data, top=10**9)
+    check_output(tmp_path / "n.xlsx", data=data, rule=CutRule("edges", 1_048_575))
+    check_output(tmp_path / "n.xlsx", data=network.result.data, rule=CutRule("edges", 10**9))
     with pytest.raises(InputError, match="at most 1,048,575 edges"):
-        check_output(tmp_path / "n.xlsx", data=data, top=1_048_576)
+        check_output(tmp_path / "n.xlsx", data=data, rule=CutRule("edges", 1_048_576))
     monkeypatch.setitem(FORMATS, "xlsx", replace(FORMATS["xlsx"], most_edges=89))
     with pytest.raises(InputError, match="at most 89 edges"):
         written("n.xlsx")
@@ -80,18 +80,18 @@ def test_a_name_that_a_format_cannot_hold_is_refused(name, gene, result_of, writ
     ("fault", "raised"), [(KeyboardInterrupt, KeyboardInterrupt), (OSError(28, "Full"), InputError)]
 )
 def test_an_interrupted_write_leaves_the_old_file(fault, raised, written, tmp_path, monkeypatch):
-    def first_piece_only(contents):
-        yield contents.network.edge_table(slice(5))
+    def first_piece_only(network):
+        yield network.edge_table(slice(5))
         raise fault
 
-    (tmp_path / "e.csv").write_text("old")
-    monkeypatch.setattr(Contents, "edge_tables", first_piece_only)
+    (tmp_path / "e.sif").write_text("old")
+    monkeypatch.setattr(CutNetwork, "edge_tables", first_piece_only)
     with pytest.raises(raised):
-        written("e.csv", "pyscenic")
+        written("e.sif")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("format", PLAIN, ids=lambda each: each.name)
+@pytest.mark.parametrize("format", FORMATS.values(), ids=lambda each: each.name)
 @pytest.mark.parametrize("top", [0, 1, Cutoff("per-target", 2)], ids=str)
 def test_every_format_takes_a_bare_ranking_and_an_empty_cut(format, top, network, tmp_path):
     path = tmp_path / format.file_name
@@ -101,9 +101,9 @@ def test_every_format_takes_a_bare_ranking_and_an_empty_cut(format, top, network
 
 def test_a_short_table_imports_nothing_heavy(tmp_path):
     script = (
-        "import sys, numpy, grnapp, grnapp.export\n"
+        "import sys, numpy, grnapp\n"
         "ranking = grnapp.Ranking(numpy.ones((1, 1), 'f4'), ('a',), ('b',))\n"
-        "grnapp.export.save(ranking, 'e.csv')\n"
+        "grnapp.save(ranking, 'e.csv')\n"
         "print(*sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from grnapp.export import edges, save
+from grnapp import save
+from grnapp.export import edges
 from grnapp.ranking.imported import read_ranking
 from grnapp.read.edges.known import read_known_edges
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import false_discovery_control, fisher_exact
 
-from grnapp.data.prepared import PreparedData
+from grnapp.data.prepared import NO_DATA, PreparedData
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import evaluate
 from grnapp.network import comparing, genes
@@ -171,3 +171,11 @@ def test_enrichment_matches_fishers_exact_test(network):
     assert enrichment(network, {"far": sets["far"]}).empty
     with pytest.raises(InputError, match="not a GMT file"):
         read_gene_sets(Upload("list.txt", b"g1\ng2\n"))
+
+
+def test_a_neighbourhoods_genes_keep_the_degrees_of_the_whole_network():
+    genes = tuple("abcde")
+    scores = np.zeros((5, 5), np.float32)
+    scores[0, 1:] = 4, 3, 2, 1
+    around = Result(Ranking(scores, genes, genes), NO_DATA).at().around(["b"])
+    assert around.node_table()[["gene", "out_degree"]].values.tolist() == [["a", 4], ["b", 0]]

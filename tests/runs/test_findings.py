@@ -6,7 +6,6 @@ import grnapp
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.runs import Store, job_queue, recipe_for
-from grnapp.runs.findings import checks_of, load_findings
 from grnapp.runs.known import save_known_edges
 
 SIMULATION = simulate(40, 30, regulators=10, treated=15, seed=2)
@@ -18,8 +17,8 @@ def run(tmp_path):
     data = grnapp.load(SIMULATION.expression, sample_sheet=sheet)
     run = Store(tmp_path).create(data, recipe_for("plsnet", {"draws": 8}), seed=3)
     save_known_edges(run, read_known_edges(SIMULATION.edges))
-    with pytest.raises(grnapp.InputError, match="not finished"):
-        checks_of(run)
+    with pytest.raises(grnapp.InputError, match="no result yet"):
+        grnapp.Analysis.of_run(run)
     job_queue().submit(run).wait()
     return run
 
@@ -28,14 +27,14 @@ def test_findings_travel_with_a_run_and_match_python(run, tmp_path):
     unsaved = grnapp.check(
         run.data, known=SIMULATION.edges, method="plsnet", settings={"draws": 8}, seed=3
     )
-    for checks in checks_of(run), unsaved:
+    for checks in grnapp.Analysis.of_run(run), unsaved:
         checks.chance(1), checks.stability(2), checks.draws(), checks.tune()
         checks.compare("group")
     assert {"chance", "stability", "draws", "tuning", "conditions"} < set(run.attachments)
 
     store = Store(tmp_path)
     store.pack(run.id, tmp_path / "run.zip")
-    reopened = checks_of(store.unpack(tmp_path / "run.zip"))
+    reopened = grnapp.Analysis.of_run(store.unpack(tmp_path / "run.zip"))
     table = reopened.to_pandas(50)
     assert list(table)[-4:] == ["chance", "stability", "rank_tuned", "condition"]
     pd.testing.assert_frame_equal(table, unsaved.to_pandas(50))
@@ -43,10 +42,10 @@ def test_findings_travel_with_a_run_and_match_python(run, tmp_path):
 
 
 def test_tuning_is_dropped_when_the_known_edges_change(run):
-    checks_of(run).tune()
-    assert load_findings(run).tuning
+    grnapp.Analysis.of_run(run).tune()
+    assert grnapp.Analysis.of_run(run).findings.tuning
     save_known_edges(run, read_known_edges(SIMULATION.edges[1:]))
-    assert load_findings(run).tuning is None
+    assert grnapp.Analysis.of_run(run).findings.tuning is None
 
 
 def test_the_saved_form_is_fixed_and_damage_counts_as_unchecked(run):
@@ -54,6 +53,6 @@ def test_the_saved_form_is_fixed_and_damage_counts_as_unchecked(run):
     run.attachments.save("chance", {"shuffles": 1}, curve)
     outside = {"regulators": np.array([99]), "targets": np.array([0])}
     run.attachments.save("stability", {"samples": 15}, outside)
-    findings = load_findings(run)
+    findings = grnapp.Analysis.of_run(run).findings
     assert findings.chance.count_at(run.ranking()) == 30
     assert findings.stability is None

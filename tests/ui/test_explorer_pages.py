@@ -34,7 +34,7 @@ def run_with(open_app, monkeypatch):
         job_queue().submit(run).wait()
         save_known_edges(run, read_known_edges(pd.DataFrame(known, columns=["tf", "target"])))
         member = Ranking(np.float32(DISTINCT), GENES, GENES)
-        ranking = Ranking(np.float32(scores), GENES, GENES, members={"other": member})
+        ranking = Ranking(np.float32(scores), GENES, GENES, members={"pearson": member})
         monkeypatch.setattr(Run, "ranking", lambda run: ranking)
         return run
 
@@ -48,7 +48,10 @@ def tour(app, words):
         said[page] = words(app.switch_page(f"pages/{page}.py").run())
         for key, values in switches.items():
             for value in values:
-                app.session_state[key] = value
+                if "explorer" in app.session_state:
+                    app.session_state["explorer"].choose(key, value)
+                if key == "curves":
+                    app.session_state[key] = value
                 said[page] += words(app.run())
     return said
 
@@ -98,11 +101,11 @@ def test_the_size_is_kept_across_kinds_rankings_and_tabs(open_app, run_with):
     run = run_with(DISTINCT / 100)
     app = open_app("degrees", run=run.id)
     widget(app.number_input, "Exactly").set_value(11).run()
-    for label, value in ("Cut by", "density"), ("Cut by", "score"), ("Ranking", "member:other"):
+    for label, value in ("Cut by", "density"), ("Cut by", "score"), ("Ranking", "member:pearson"):
         widget(app.selectbox, label).set_value(value).run()
         assert len(app.session_state["explorer"].network) == 11
     view = open_app("genes", run=run.id).session_state["explorer"]
-    assert (view.key, view.cutoff.kind, len(view.network)) == ("member:other", "score", 11)
+    assert (view.key, view.rule.kind, len(view.network)) == ("member:pearson", "score", 11)
 
 
 def test_an_absent_gene_can_be_brought_in(open_app, run_with, words, press):
@@ -126,3 +129,42 @@ def test_only_runs_on_the_same_data_are_offered(open_app):
     widget(app.selectbox, "Ranking").set_value(f"run:{kin.id}").run()
     Store().delete(kin.id)
     assert app.run().session_state["explorer"].key == "result"
+
+
+def test_a_reload_shows_the_same_choices_and_places(open_app, run_with):
+    run = run_with(DISTINCT)
+    app = open_app("network", run=run.id)
+    widget(app.number_input, "Exactly").set_value(25).run()
+    app.text_input(key="found").set_value("b").run()
+    app.switch_page("pages/degrees.py").run().multiselect(key="compared").set_value([]).run()
+    before = app.session_state["explorer"]
+
+    again = open_app("network", run=run.id)
+    after = again.session_state["explorer"]
+    assert again.text_input(key="found").value == "b"
+    assert list(after.comparison().values()) == ["result"]
+    assert after.layout_of(after.network).is_like(before.layout_of(before.network))
+    assert not after.layout_of(after.network).is_like(after.network.layout())
+
+
+def test_another_tabs_choices_arrive_with_the_next_page_and_its_files_at_once(
+    open_app, run_with, words, download
+):
+    run = run_with(DISTINCT)
+    first, second = open_app("export", run=run.id), open_app("evaluation", run=run.id)
+    widget(second.number_input, "Exactly").set_value(9).run()
+    assert download(first, "download-csv").count(b"\n") == 1 + 6
+    assert widget(first.switch_page("pages/evaluation.py").run().number_input, "Exactly").value == 9
+    second.file_uploader[0].upload("three.csv", b"tf,target\na,b\nb,c\nc,d\n").run()
+    assert "three.csv: 3 edges" in words(first.run())
+
+
+def test_an_import_is_shown_beside_all_known_edges_and_with_its_notes(open_app, run_with, words):
+    app = open_app("compare", run=run_with(DISTINCT, [*map(tuple, ["af", "ae", "fe", "bc"])]).id)
+    app.session_state["explorer"].choose("compare-tab", "Import")
+    app.run().file_uploader[0].upload("short.csv", b"tf,target\na,f\nf,e\ne,a\n").run()
+    assert any(
+        "(4 edges)" in each.label for each in app.switch_page("pages/degrees.py").run().button
+    )
+    widget(app.selectbox, "Ranking").set_value("result").run()
+    assert "there are no scores" in words(app.switch_page("pages/evaluation.py").run())

@@ -7,7 +7,6 @@ from grnapp.network.cutoff import Cutoff
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.runs import Store, job_queue, recipe_for
-from grnapp.runs.findings import load_findings
 from grnapp.runs.known import save_known_edges
 from grnapp.ui.trust import tasks
 
@@ -42,9 +41,9 @@ def test_a_costly_chance_level_waits_to_be_asked(open_app, finished, press, monk
     monkeypatch.setattr(tasks, "_CHEAP_SECONDS", 0)
     run = finished()
     app = settled(open_app("trust", run=run.id))
-    assert load_findings(run).chance is None
+    assert grnapp.Analysis.of_run(run).findings.chance is None
     settled(press(app, "Estimate chance edges"))
-    count = load_findings(run).chance.count_at(run.ranking())
+    count = grnapp.Analysis.of_run(run).findings.chance.count_at(run.ranking())
     press(app, f"Cut at 5% chance: {count:,} edges")
     assert len(app.session_state["explorer"].network) == count > 20
 
@@ -54,9 +53,9 @@ def test_a_cut_off_keeps_its_reason_until_it_is_moved(open_app, finished):
     save_known_edges(run, read_known_edges(SIMULATION.edges))
     settled(open_app("trust", run=run.id)).button(key="cut-precise").click().run()
     view = open_app("export", run=run.id).session_state["explorer"]
-    assert "a precision of at least 50%" in view.reason
+    assert "a precision of at least 50%" in view.network.reason
     view.cut(Cutoff("edges", 10))
-    assert not view.reason
+    assert "set by the user" in view.network.reason
 
 
 def test_checks_filter_tune_and_add_draws(open_app, finished, press, words):
@@ -91,3 +90,49 @@ def test_two_conditions_are_compared_or_ask_for_a_sheet(open_app, finished, pres
     assert "![x](y) with lean" in words(app)
     assert "![x]" not in app.subheader[0].value
     assert len(app.dataframe[0].value)
+
+
+@pytest.fixture
+def filtered(open_app, finished):
+    run = finished()
+    grnapp.Analysis.of_run(run).stability()
+    app = settled(open_app("network", run=run.id))
+    app.segmented_control(key="stable").set_value(0.9).run()
+    view = app.session_state["explorer"]
+    assert 0 < len(view.network) < len(view.network.unfiltered)
+    return app, view
+
+
+def test_the_filtered_network_is_the_same_under_each_kind_of_cut_off(filtered):
+    app, view = filtered
+    before = view.network.edge_table()
+    for kind in "score", "density", "per-target", "edges":
+        app.selectbox(key="cut-by").set_value(kind).run()
+        assert kind == "per-target" or view.network.edge_table().equals(before)
+
+
+def test_a_gene_that_the_filter_hides_can_be_brought_in(filtered, press, words):
+    app, view = filtered
+    hidden = np.setdiff1d(view.network.unfiltered.graph.nodes, view.network.graph.nodes)[0]
+    app.text_input(key="found").set_value(view.result.genes[hidden]).run()
+    assert "none is stable enough" in words(app)
+    press(app, "Keep 60 edges, stable or not")
+    assert hidden in view.network.graph.nodes
+
+
+def test_a_cut_by_chance_keeps_its_reason_when_known_edges_are_added(open_app, finished, download):
+    run = finished()
+    app = settled(open_app("network", run=run.id)).button(key="cut-at-usual-chance").click().run()
+    uploader = app.switch_page("pages/evaluation.py").run().file_uploader[0]
+    uploader.upload("known.csv", SIMULATION.edges.to_csv(index=False).encode()).run()
+    report = download(app.switch_page("pages/export.py").run(), "download-report").decode()
+    assert "<h2>Known edges</h2>" in report
+    assert "chance edges within 5%" in report.partition("<h2>Methods</h2>")[2]
+
+
+def test_missing_values_are_no_group(open_app, finished):
+    sheet = pd.DataFrame(
+        {"sample": SIMULATION.expression.index, "diet": ["none", "NA", "fat"] * 20}
+    )
+    app = open_app("conditions", run=finished(recipe=recipe_for("pearson"), sample_sheet=sheet).id)
+    assert app.selectbox(key="Compare").options == ["fat (20 samples)", "none (20 samples)"]

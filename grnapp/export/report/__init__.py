@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from typing import IO, cast
+from typing import IO
 
 from plotly.offline import get_plotlyjs
 
-from grnapp.export.contents import Contents, Origin
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.offline import script, write_page
 from grnapp.export.report.sections import SECTIONS
 from grnapp.plots.style import CONFIG
+from grnapp.ranking.provenance import Inferred
 
 
-def report(contents: Contents, file: IO[bytes], ending: str) -> None:
-    network, origin = contents.network, cast(Origin, contents.origin)
-    sections = {title: list(parts(contents, origin)) for title, parts in SECTIONS.items()}
-    when = f" on {origin.run.created.astimezone():%Y-%m-%d}" if origin.run else ""
+def report(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    sections = {title: list(parts(network)) for title, parts in SECTIONS.items()}
+    provenance, byline = network.result.ranking.provenance, ""
+    if isinstance(provenance, Inferred):
+        when = f" on {provenance.created.astimezone():%Y-%m-%d}" if provenance.created else ""
+        byline = f"Inferred with grnapp {provenance.versions.get('grnapp', '')}{when}"
     write_page(
         file,
         "report.html",
-        title=contents.title,
-        byline=f"Inferred with grnapp {origin.versions.get('grnapp', '')}{when}",
+        title=network.title,
+        byline=byline,
         headline={name: network.counts[name] for name in ("edges", "genes", "regulators")}
         | {"samples": len(network.result.data.samples)},
         sections={title: parts for title, parts in sections.items() if parts},

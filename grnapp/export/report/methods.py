@@ -1,17 +1,20 @@
-"""The methods paragraph, from the settings that a run saved."""
+"""The methods paragraph, from a ranking's provenance."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from grnapp.export.contents import Origin
+from grnapp.analysis.cutting import CutNetwork
+from grnapp.data.prepared import PreparedData
 from grnapp.export.repeating import setting_text
 from grnapp.methods.base import Citation
 from grnapp.methods.blends import BLENDS
 from grnapp.methods.registry import single_methods
 from grnapp.network.network import Network
+from grnapp.ranking.provenance import Combined, Imported, Inferred, Provenance, Tuned
 from grnapp.runs import SavedMember
+from grnapp.trust.tuning import FOLDS
 from grnapp.wording import count_of
 
 _RULES = {
@@ -55,16 +58,23 @@ class _References:
         return f" [{self.cited.index(citation) + 1}]"
 
 
-def methods_of(network: Network, origin: Origin) -> Methods:
-    references = _References()
-    sentences = (
-        *_data_sentences(network),
-        *_inference_sentences(network, origin, references),
-        f"The network consists of {network.cutoff}: {_size(network)}.",
-        "An edge was called activating or repressing by the sign of its two genes' Pearson "
-        "correlation, where that differed from zero at the 5% level.",
-        f"Modules were found with the Louvain method{references.mark(_LOUVAIN)}.",
-    )
+def methods_of(network: CutNetwork) -> Methods:
+    references, result = _References(), network.result
+    sentences = [
+        *_data_sentences(result.data),
+        f"There were {result.ranking.pair_count:,} possible edges.",
+        *_provenance_sentences(result.ranking.provenance, "They", result.data, references),
+    ]
+    if not result.ranking.directed:
+        sentences.append("These scores are the same in both directions of an edge.")
+    sentences += f"The network consists of {network.cutoff}: {_size(network)}.", network.reason
+    sentences += _check_sentences(network)
+    if result.data.samples:
+        sentences.append(
+            "An edge was called activating or repressing by the sign of its two genes' Pearson "
+            "correlation, where that differed from zero at the 5% level."
+        )
+    sentences.append(f"Modules were found with the Louvain method{references.mark(_LOUVAIN)}.")
     return Methods(" ".join(sentences), tuple(references.cited))
 
 
@@ -78,8 +88,9 @@ def settings_of(member: SavedMember) -> dict[str, tuple[str, object]]:
     }
 
 
-def _data_sentences(network: Network) -> Iterator[str]:
-    data = network.result.data
+def _data_sentences(data: PreparedData) -> Iterator[str]:
+    if not data.samples:
+        return
     # Which way round the file was is of no interest to a paper's readers.
     steps = [str(step) for step in data.steps if step.kind != "orientation"]
     if steps:
@@ -96,33 +107,80 @@ def _data_sentences(network: Network) -> Iterator[str]:
     )
 
 
-def _inference_sentences(
-    network: Network, origin: Origin, references: _References
+def _provenance_sentences(
+    provenance: Provenance | None, edges: str, data: PreparedData, references: _References
 ) -> Iterator[str]:
-    recipe, members = origin.recipe, origin.recipe.members
+    """`edges` is the first sentence's subject."""
+    match provenance:
+        case Inferred():
+            yield from _inference_sentences(provenance, edges, references)
+            if _preparation(provenance.data) != _preparation(data):
+                yield "That ranking had a preparation of its own."
+                yield from _data_sentences(provenance.data)
+        case Imported():
+            yield f"{edges} were ranked by another program, and read from {provenance.source}."
+        case Tuned():
+            yield from _provenance_sentences(provenance.untuned, edges, data, references)
+            yield (
+                "That ranking was then tuned to the known edges, by a logistic regression on the "
+                "log ranks of each of its methods under each correction. Every regulator's edges "
+                f"were scored by models that had not seen its known edges ({FOLDS} folds)."
+            )
+        case Combined():
+            by = _combination(provenance.rule, provenance.weights, "rankings")
+            yield f"{edges} were ordered by {by}."
+            for title, member in provenance.members.items():
+                yield from _provenance_sentences(member, f"In {title}, edges", data, references)
+        case None:
+            yield f"{edges} were ranked in a way that was not recorded."
+
+
+def _inference_sentences(inferred: Inferred, edges: str, references: _References) -> Iterator[str]:
+    recipe, members = inferred.recipe, inferred.recipe.members
     blend = BLENDS.get(recipe.name)
     is_published = blend and {each.name for each in members} == set(blend.members)
     after = references.mark(blend.citation) if blend and is_published else ""
-    software = f"grnapp {origin.versions.get('grnapp', '')}".strip()
+    software = f"grnapp {inferred.versions.get('grnapp', '')}".strip()
     way = f" by {count_of(len(members), 'method')}" if members[1:] else ""
     yield (
-        f"The {network.result.ranking.pair_count:,} possible edges were ranked{way}"
-        f"{after and f', following {recipe.title}{after},'} with {software} "
-        f"(random seed {origin.seed})."
+        f"{edges} were ranked{way}{after and f', following {recipe.title}{after},'} with "
+        f"{software} (random seed {inferred.seed})."
     )
     for member in members:
         yield _member_sentence(member, references)
     if members[1:]:
-        weights = [member.parameters.get("weight", 1) for member in members]
-        rule = _RULES.get(recipe.rule, f"the rule '{recipe.rule}' applied to")
-        is_weighted = len(set(weights)) > 1 and "{weighted}" in rule
-        shares = _listed([f"{w:g} for {m.title}" for w, m in zip(weights, members, strict=True)])
+        weights = {member.title: member.parameters.get("weight", 1) for member in members}
+        yield f"Edges were ordered by {_combination(recipe.rule, weights, 'methods')}."
+
+
+def _combination(rule: str | None, weights: Mapping[str, float], parts: str) -> str:
+    how = _RULES.get(rule, f"the rule '{rule}' applied to") if rule else "a combination"
+    is_weighted = len(set(weights.values())) > 1 and "{weighted}" in how
+    shares = _listed([f"{weight:g} for {title}" for title, weight in weights.items()])
+    return (
+        f"{how.replace('{weighted}', 'weighted ' * is_weighted)} of their ranks in {len(weights)} "
+        f"{parts}{f', with weights of {shares}' * is_weighted}"
+    )
+
+
+def _preparation(data: PreparedData) -> object:
+    return data.steps, data.genes, data.samples, data.regulators, data.targets
+
+
+def _check_sentences(network: CutNetwork) -> Iterator[str]:
+    """Of the checks that the cut-off rests on."""
+    findings = network.findings
+    if network.rule.kind == "chance" and findings.chance:
         yield (
-            f"Edges were ordered by {rule.replace('{weighted}', 'weighted ' * is_weighted)} of "
-            f"their ranks in these methods{f', with weights of {shares}' * is_weighted}."
+            "That share was estimated from the edges between the genes and shuffled copies of "
+            f"them, inferred together ({count_of(findings.chance.shuffles, 'shuffle')})."
         )
-    if not network.result.ranking.directed:
-        yield "These scores are the same in both directions of an edge."
+    if network.rule.least_stability and (repeats := findings.stability):
+        cutoff = network.judged.unfiltered.cutoff
+        yield (
+            f"An edge's stability is the share of {len(repeats)} repeats, each on "
+            f"{repeats.samples:,} random samples, in which it was among {cutoff}."
+        )
 
 
 def _member_sentence(member: SavedMember, references: _References) -> str:

@@ -7,10 +7,10 @@ from typing import cast
 
 import pandas as pd
 
+from grnapp.analysis.cutting import CutNetwork
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import DREAM_TOP, evaluate
-from grnapp.export.contents import Contents, Origin
-from grnapp.export.repeating import repeat_of, setting_text
+from grnapp.export.repeating import repeat_for, setting_text
 from grnapp.export.report.methods import methods_of, settings_of
 from grnapp.export.report.parts import (
     Caution,
@@ -33,37 +33,23 @@ from grnapp.plots.network import left_out, network_drawing
 from grnapp.plots.samples import distribution_figure, pca_figure
 from grnapp.plots.trust import chance_figure
 from grnapp.prepare.overview import principal_components, sample_quantiles
-from grnapp.trust.findings import NOTHING_BEATS_CHANCE, Findings
+from grnapp.ranking.provenance import inferences
 from grnapp.wording import count_of, some_of
 
 _TOP_REGULATORS, _TOP_EDGES = 15, 20
 
 
-def _network(contents: Contents, origin: Origin) -> Iterator[Part]:
-    network = contents.network
-    ranking = network.result.ranking
-    if origin.is_partial:
-        yield Caution("The run is not finished. This network is from the methods that are.")
-    is_default = network.cutoff == network.result.starting_cutoff
-    choice = (
-        "keeps as many edges as make a legible picture" if is_default else "was set by the user"
-    )
-    findings = contents.findings or Findings()
-    if findings.nothing_beats_chance(ranking):
-        yield Caution(NOTHING_BEATS_CHANCE)
-    untested = "" if findings.chance else ", and is no test of significance"
-    reason = contents.reason or f"This cut-off {choice}{untested}."
+def _network(network: CutNetwork) -> Iterator[Part]:
+    yield from map(Caution, network.cautions)
     yield Text(
-        f"Of {ranking.pair_count:,} possible edges, the network holds {network.cutoff}. {reason} "
-        "Edges are hypotheses from expression alone: they show neither binding nor cause."
+        f"{network.description} Edges are hypotheses from expression alone: they show neither "
+        "binding nor cause."
     )
-    if network.ties:
-        yield Caution(str(network.ties))
     if len(network):
         caption = (
             f"The network. Colours mark modules; larger genes have more edges. {left_out(network)}"
         )
-        yield Picture(network_drawing(network, contents.layout), caption)
+        yield Picture(network_drawing(network, network.final_layout), caption)
         yield Chart(
             growth_figure(growth(network.result, network.cutoff.kind), network),
             "The size of the network at other cut-offs. Where components fall, separate groups of "
@@ -76,19 +62,17 @@ def _network(contents: Contents, origin: Origin) -> Iterator[Part]:
         )
 
 
-def _checks(contents: Contents, origin: Origin) -> Iterator[Part]:
-    findings = contents.findings or Findings()
-    yield from map(Text, findings.sentences(contents.network))
-    if findings.chance:
+def _checks(network: CutNetwork) -> Iterator[Part]:
+    yield from map(Text, network.verdicts)
+    if chance := network.findings.chance:
         yield Chart(
-            chance_figure(findings.chance, contents.network),
+            chance_figure(chance, network),
             "The share of edges that chance alone would give at each cut-off, estimated from "
             "shuffled copies of the genes that were inferred together with the real ones.",
         )
 
 
-def _findings(contents: Contents, origin: Origin) -> Iterator[Part]:
-    network = contents.network
+def _findings(network: CutNetwork) -> Iterator[Part]:
     if not len(network):
         return
     regulons, nodes = network.regulons(), network.node_table()
@@ -96,19 +80,19 @@ def _findings(contents: Contents, origin: Origin) -> Iterator[Part]:
     top = top[["gene", "out_degree", "module"]].set_axis(["regulator", "targets", "module"], axis=1)
     best = [some_of(regulons[gene], 6) for gene in top["regulator"]]
     yield Table(top.assign(best_targets=best), "The regulators with the most targets")
-    edges = contents.network.edge_table(slice(_TOP_EDGES))
+    edges = network.edge_table(slice(_TOP_EDGES))
     # The members' ranks would not fit across a page.
     members = [f"rank_{name}" for name in network.result.ranking.members]
     edges.insert(0, "rank", edges.pop("rank"))
     yield Table(edges.drop(columns=members), "The best edges")
 
 
-def _known_edges(contents: Contents, origin: Origin) -> Iterator[Part]:
-    result = contents.network.result
+def _known_edges(network: CutNetwork) -> Iterator[Part]:
+    result = network.result
     if result.known is None:
         return
     try:
-        here = cast(Recovered, contents.network.recovery())
+        here = cast(Recovered, network.recovery())
         found = evaluate(
             result.ranking, result.known, aliases=result.data.aliases, random_rankings=0
         )
@@ -132,8 +116,10 @@ def _known_edges(contents: Contents, origin: Origin) -> Iterator[Part]:
     )
 
 
-def _data(contents: Contents, origin: Origin) -> Iterator[Part]:
-    data = contents.network.result.data
+def _data(network: CutNetwork) -> Iterator[Part]:
+    data = network.result.data
+    if not data.samples:
+        return
     size = f"{count_of(len(data.genes), 'gene')} in {count_of(len(data.samples), 'sample')}"
     roles = (
         f"{count_of(len(data.regulators), 'regulator')}, {count_of(len(data.targets), 'target')}"
@@ -142,7 +128,6 @@ def _data(contents: Contents, origin: Origin) -> Iterator[Part]:
         {"Source": data.source, "SHA-256": data.checksum, "As prepared": f"{size}; {roles}"}
     )
     yield Items(tuple(map(str, data.steps)))
-    yield from map(Caution, data.warnings)
     spread = distribution_figure(sample_quantiles(data.values), data.samples, "Prepared value")
     yield Chart(
         spread.update_layout(height=260),
@@ -154,34 +139,35 @@ def _data(contents: Contents, origin: Origin) -> Iterator[Part]:
     )
 
 
-def _settings(contents: Contents, origin: Origin) -> Iterator[Part]:
-    recipe = origin.recipe
-    software = ", ".join(f"{name} {version}" for name, version in origin.versions.items())
-    rule = {"Combined by": f"{recipe.rule} of ranks"} if recipe.members[1:] else {}
-    members = {
-        member.title: "; ".join(
-            f"{title}: {setting_text(value)}" for title, value in settings_of(member).values()
-        )
-        for member in recipe.members
-    }
-    general = {"Method": recipe.title, **rule}
-    yield Facts(general | members | {"Seed": origin.seed, "Software": software})
+def _settings(network: CutNetwork) -> Iterator[Part]:
+    for inferred in inferences(network.result.ranking.provenance):
+        recipe = inferred.recipe
+        software = ", ".join(f"{name} {version}" for name, version in inferred.versions.items())
+        rule = {"Combined by": f"{recipe.rule} of ranks"} if recipe.members[1:] else {}
+        members = {
+            member.title: "; ".join(
+                f"{title}: {setting_text(value)}" for title, value in settings_of(member).values()
+            )
+            for member in recipe.members
+        }
+        general = {"Method": recipe.title if rule else recipe.members[0].title, **rule}
+        yield Facts(general | members | {"Seed": inferred.seed, "Software": software})
 
 
-def _methods(contents: Contents, origin: Origin) -> Iterator[Part]:
-    methods = methods_of(contents.network, origin)
+def _methods(network: CutNetwork) -> Iterator[Part]:
+    methods = methods_of(network)
     yield Text(methods.paragraph)
     yield References(methods.references)
 
 
-def _repeating(contents: Contents, origin: Origin) -> Iterator[Part]:
-    repeat = repeat_of(contents.network.result.data, origin)
-    yield Text(repeat.instructions)
-    yield Command(repeat.phrases)
-    yield from map(Caution, repeat.notes)
+def _repeating(network: CutNetwork) -> Iterator[Part]:
+    if repeat := repeat_for(network):
+        yield Text(repeat.instructions)
+        yield Command(repeat.phrases)
+        yield from map(Caution, repeat.notes)
 
 
-SECTIONS: dict[str, Callable[[Contents, Origin], Iterator[Part]]] = {
+SECTIONS: dict[str, Callable[[CutNetwork], Iterator[Part]]] = {
     "Network and cut-off": _network,
     "How far to trust it": _checks,
     "Top regulators and edges": _findings,

@@ -33,6 +33,10 @@ class Layout:
     hues: Ints
     """One of `HUES`, or -1."""
 
+    def is_like(self, other: Layout) -> bool:
+        same_places = np.array_equal(self.points, other.points, equal_nan=True)
+        return same_places and np.array_equal(self.hues, other.hues)
+
     def points_of(self, genes: Ints, modules: Ints) -> Floats:
         """Genes that have not been drawn come in rows under the others, module by module."""
         points = self.points[genes]

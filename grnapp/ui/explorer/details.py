@@ -11,15 +11,15 @@ from grnapp.ui.text import inert
 from grnapp.wording import count_of, shortened
 
 
-def show_details(view: View) -> None:
+def show_details(view: View, picked: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        title = " → ".join(inert(shortened(gene)) for gene in view.picked)
+        title = " → ".join(inert(shortened(gene)) for gene in picked)
         st.markdown(f"**{title}**", width="stretch")
-        st.button("Close", type="tertiary", on_click=setattr, args=[view, "picked", ()])
-    if len(view.picked) == 1:
-        _gene(view, view.picked[0])
+        st.button("Close", type="tertiary", on_click=view.choose, args=["picked", []])
+    if len(picked) == 1:
+        _gene(view, picked[0])
     else:
-        show_edge(view, *view.picked, height=190)
+        show_edge(view, picked[0], picked[1], height=190)
 
 
 def gene_summary(view: View, gene: str) -> str:
@@ -57,7 +57,7 @@ def show_edge(
 
 
 def show_in_network(view: View, genes: list[str], steps: int = 1) -> None:
-    view.found, view.steps, view.picked = genes, steps, ()
+    view.choose_all({"found": genes, "steps": steps, "picked": []})
     st.switch_page("pages/network.py")
 
 
@@ -70,8 +70,8 @@ def _gene(view: View, gene: str) -> None:
         show_table(view, table[["regulator", "target", "rank", "sign"]], rows=6)
     with st.container(horizontal=True):
         if st.button("More about it", type="primary"):
-            view.gene = gene
+            view.choose_all({"gene": gene, "genes-tab": "One gene"})
             st.switch_page("pages/genes.py")
         if st.button("Its neighbours"):
-            view.found, view.steps = [gene], 1
+            view.choose_all({"found": [gene], "steps": 1})
             st.rerun()

@@ -8,7 +8,7 @@ from grnapp.ui.text import inert
 
 
 def show_formulas(view: View, gene: str) -> None:
-    run = view.shelf.run
+    run = view.run
     if not has_formulas(run, gene):
         return
     st.subheader(f"Best formulas for {inert(gene)}", anchor=False)

@@ -21,8 +21,7 @@ _MOST_GROUPS = 12
 
 def show_gene(view: View) -> None:
     result = view.result
-    if view.gene is None:
-        view.gene = result.genes[np.argmax(view.network.graph.degrees("out"))]
+    name = view.chosen("gene") or result.genes[np.argmax(view.network.graph.degrees("out"))]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.text_input(
             "Gene",
@@ -31,10 +30,10 @@ def show_gene(view: View) -> None:
             icon=":material/search:",
             autocomplete="off",
             width=170,
-            **bound("gene", view.gene, lambda name: setattr(view, "gene", name.strip() or None)),
+            **bound("gene", name, lambda typed: view.choose("gene", typed.strip())),
         )
         try:
-            gene = find_gene(result, view.gene)
+            gene = find_gene(result, name)
         except InputError as error:
             st.info(inert(error))
             return
@@ -46,10 +45,9 @@ def show_gene(view: View) -> None:
         side = st.segmented_control(
             "Edges",
             list(sides),
-            default=first,
             required=True,
             label_visibility="collapsed",
-            key=f"side-{gene}",
+            **view.bound(f"side-{gene}", first, sides),
         )
         st.markdown(gene_summary(view, gene), width="stretch")
         if st.button("Show in the network", icon=":material/hub:"):
@@ -104,4 +102,5 @@ def _colour_by(view: View) -> str | None:
     columns: list[str] = [name for name in sheet if 1 < sheet[name].nunique() <= _MOST_GROUPS]
     if not columns:
         return None
-    return st.selectbox("Colour samples by", columns, key="colour-by", persist_state="session")
+    choice = view.bound("colour-by", columns[0], [*columns, None])
+    return st.selectbox("Colour samples by", columns, index=None, placeholder="Nothing", **choice)

@@ -12,6 +12,7 @@ from grnapp.plots.expression import MOST_COLUMNS, MOST_ROWS, heat_map
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import parse_gene_list
 from grnapp.read.gene_sets import read_gene_sets
+from grnapp.runs.gene_sets import gene_sets_saved_at, load_gene_sets, save_gene_sets
 from grnapp.ui.explorer.details import show_in_network
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
@@ -30,7 +31,9 @@ def show_regulators(view: View) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         columns = ["regulator", "out_degree", "centrality", "module", "regulon"]
-        row = show_table(view, table[columns], select=f"regulators-{view.key}-{view.cutoff}")
+        row = show_table(
+            view, table[columns], select=f"regulators-{view.key}-{view.network.cutoff}"
+        )
         st.caption("A regulon is a regulator's targets at this cut-off. Tick a row to see it.")
     gene = table["regulator"].iloc[row]
     with right:
@@ -54,7 +57,7 @@ def show_modules(view: View) -> None:
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        row = show_table(view, table, select=f"modules-{view.key}-{view.cutoff}")
+        row = show_table(view, table, select=f"modules-{view.key}-{view.network.cutoff}")
         st.caption("A module is a group of genes with many edges among them. Tick a row to see it.")
     number = table["module"].iloc[row]
     with right:
@@ -89,16 +92,23 @@ def show_enrichment(view: View) -> None:
             "Your genes",
             placeholder="Paste names, one a line or apart by commas",
             height=150,
-            key="enrichment-genes",
-            persist_state="session",
+            **view.bound("enrichment-genes", ""),
         )
-        st.file_uploader("Or gene sets, as a GMT file", key="gmt", on_change=_take_file)
-        file: Upload | None = st.session_state.get("gene-sets")
-        if file and not st.session_state.get("gmt"):
-            st.caption(f"Using {inert(file.name)}")
-            st.button("Remove", on_click=st.session_state.pop, args=["gene-sets"])
+        uploads = st.session_state.get("gmt-uploads", 0)
+        if file := st.file_uploader("Or gene sets, as a GMT file", key=f"gmt-{uploads}"):
+            with errors_shown():
+                save_gene_sets(
+                    view.run, file.name, read_gene_sets(Upload(file.name, file.getvalue()))
+                )
+                st.session_state["gmt-uploads"] = uploads + 1
+                st.rerun()
+        saved_at = gene_sets_saved_at(view.run)
+        source, saved = view.kept("gene-sets", saved_at, lambda: load_gene_sets(view.run))
+        if saved:
+            st.caption(f"Using {inert(source)}")
+            st.button("Remove", on_click=save_gene_sets, args=[view.run, "", {}])
     with right, errors_shown():
-        sets = dict(view.kept("gene-sets", file, lambda: read_gene_sets(file) if file else {}))
+        sets = dict(saved)
         if names := parse_gene_list(pasted):
             sets["Your genes"] = list(names)
             matched = measured_names(names, view.result.data)
@@ -112,19 +122,15 @@ def show_enrichment(view: View) -> None:
             )
             return
         network = view.network
-        table = view.kept("enrichment", (network, file, names), lambda: enrichment(network, sets))
+        table = view.kept(
+            "enrichment", (network, saved_at, names), lambda: enrichment(network, sets)
+        )
         enriched = int((table["fdr"] <= _FDR).sum())
         st.markdown(f"**{count_of(enriched, 'enrichment')}** at a false discovery rate of 5%.")
         if len(table):
             columns = ["group", "kind", "shared", "group_size", "fold", "p", "fdr", "genes"]
-            show_table(view, table[["gene_set", *columns] if file else columns], rows=10)
+            show_table(view, table[["gene_set", *columns] if saved else columns], rows=10)
         st.caption(
             f"Hypergeometric tests of regulons and modules with at least {SMALLEST_GROUP} genes, "
             "against the measured genes, corrected by Benjamini and Hochberg's method."
         )
-
-
-def _take_file() -> None:
-    """An uploader loses its file on a page switch."""
-    file = st.session_state["gmt"]
-    st.session_state["gene-sets"] = file and Upload(file.name, file.getvalue())

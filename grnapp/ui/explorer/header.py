@@ -5,16 +5,16 @@ from pathlib import Path
 
 import streamlit as st
 
+from grnapp.analysis.rankings import MAIN
 from grnapp.errors import InputError
 from grnapp.network.cutoff import Cutoff, Kind
 from grnapp.network.growth import Growth, equivalent, growth
 from grnapp.plots.cutoff import HOW_TO_READ, growth_figure, sparkline
 from grnapp.ui.explorer.figures import show_figure
-from grnapp.ui.explorer.shelf import MAIN
 from grnapp.ui.explorer.view import View, current_view
 from grnapp.ui.text import inert
 from grnapp.ui.trust.notice import show_notice
-from grnapp.ui.widgets import bound
+from grnapp.ui.widgets import bound, number_field
 
 _STYLE = Path(__file__).with_name("explorer.css")
 _KINDS: dict[Kind, str] = {
@@ -38,8 +38,8 @@ def open_page(title: str) -> View:
         st.title(title, anchor=False, width="stretch")
         sizes = st.container(horizontal=True, vertical_alignment="center", width="content")
     with st.container(gap="xsmall"):
-        view = current_view()
-        result, kind = view.result, view.cutoff.kind
+        view = current_view(title)
+        result, kind = view.result, view.network.cutoff.kind
         if not result.ranking.edge_count:
             _no_edges(view)
         curves = view.kept(("growth", kind), result, lambda: growth(result, kind))
@@ -54,7 +54,7 @@ def open_page(title: str) -> View:
 
 def choose_compared(view: View) -> dict[str, str]:
     """Offer the other rankings. Returns the readable ones' keys by title, the explored first."""
-    titles = view.shelf.titles
+    titles = view.rankings.titles
     if others := [key for key in titles if key != view.key]:
         chosen = [key for key in view.comparison().values() if key != view.key]
         st.multiselect(
@@ -63,12 +63,12 @@ def choose_compared(view: View) -> dict[str, str]:
             format_func=titles.__getitem__,
             placeholder="Other methods, runs and imported rankings",
             wrap=False,
-            **bound("compared", chosen, lambda keys: setattr(view, "compared", [view.key, *keys])),
+            **bound("compared", chosen, lambda keys: view.choose("compared", [view.key, *keys])),
         )
     readable = {}
     for title, key in view.comparison().items():
         try:
-            view.shelf.result(key)
+            _ = view.rankings[key]
             readable[title] = key
         except InputError as error:
             st.warning(inert(f"{title} is left out. {error}"))
@@ -87,14 +87,23 @@ def _no_edges(view: View) -> None:
 
 
 def _controls(view: View, curves: Growth) -> None:
-    kind, titles = view.cutoff.kind, view.shelf.titles
+    cutoff, titles = view.network.unfiltered.cutoff, view.rankings.titles
+    kind = cutoff.kind
     unit, whole = 100 if kind == "density" else 1, kind in ("edges", "per-target")
-    steps = sorted({*curves.values.tolist(), float(view.cutoff.value)}, reverse=kind == "score")
+
+    def label_of(value: float) -> str:
+        return f"{value:,.0f}" if whole else f"{value * unit:.12g}"
 
     def recut(new_kind: Kind) -> None:
-        view.cut(equivalent(view.result, len(view.network), new_kind))
+        # Best per target only comes near a size, so the size is carried past it.
+        last, size = st.session_state.get("recut", (None, 0))
+        size = size if last == cutoff and kind == "per-target" else len(view.network.unfiltered)
+        st.session_state["recut"] = equivalent(view.result, size, new_kind), size
+        view.cut(st.session_state["recut"][0])
 
-    with st.container(horizontal=True, vertical_alignment="bottom", key="explorer-cutoff"):
+    steps = sorted({*curves.values.tolist(), float(cutoff.value)}, reverse=kind == "score")
+    labels = {label_of(step): step for step in steps}
+    with st.container(horizontal=True, vertical_alignment="top", key="explorer-cutoff"):
         st.selectbox(
             "Ranking",
             list(titles),
@@ -109,37 +118,27 @@ def _controls(view: View, curves: Growth) -> None:
             width=165,
             **bound("cut-by", kind, recut),
         )
-        labels = {
-            f"{step:,.0f}" if whole else f"{step * unit:.{digits}g}": step
-            for digits in [_digits_to_tell(steps, unit)]
-            for step in steps
-        }
-        here = next(label for label, step in labels.items() if step == view.cutoff.value)
         if len(labels) > 1:
             st.select_slider(
                 _VALUES[kind],
                 list(labels),
-                **bound(f"slide-{kind}", here, lambda label: view.cut(Cutoff(kind, labels[label]))),
+                **bound(
+                    f"slide-{kind}",
+                    label_of(cutoff.value),
+                    lambda label: view.cut(Cutoff(kind, labels[label])),
+                ),
             )
-        st.number_input(
+        number_field(
             "Exactly" if len(labels) > 1 else _VALUES[kind],
-            min_value=0 if whole else 0.0,
-            max_value=100.0 if kind == "density" else None,
+            int(cutoff.value) if whole else float(label_of(cutoff.value)),
+            lambda typed: view.cut(Cutoff(kind, typed / unit)),
+            key=f"type-{kind}",
+            least=0,
+            most=100 if kind == "density" else None,
             step=1 if whole else 0.01,
-            format="%d" if whole else "%.4g",
+            format="%d" if whole else "%.12g",
             width=110 if len(labels) > 1 else 200,
-            **bound(
-                f"type-{kind}",
-                int(view.cutoff.value) if whole else float(view.cutoff.value * unit),
-                lambda typed: view.cut(Cutoff(kind, typed / unit)),
-            ),
         )
-
-
-def _digits_to_tell(steps: list[float], unit: int) -> int:
-    """The fewest digits that give each step a label of its own."""
-    distinct = (n for n in range(3, 18) if len({f"{s * unit:.{n}g}" for s in steps}) == len(steps))
-    return next(distinct, 17)
 
 
 def _sizes(view: View, curves: Growth) -> None:

@@ -1,20 +1,20 @@
 """Adds rankings to a run: re-mixes of finished ones, and other tools' files."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
+from grnapp.analysis.rankings import MAIN
 from grnapp.errors import InputError
-from grnapp.methods.blends import Rule
-from grnapp.network.comparing import named_as_in
-from grnapp.ranking.imported import ImportedRanking, read_ranking
+from grnapp.methods.blends import WEIGHTED_RULES, Rule
+from grnapp.ranking.imported import ImportedRanking
 from grnapp.read.cells.files import Upload
-from grnapp.ui import state
-from grnapp.ui.explorer.added import added_rankings, save_ranking
-from grnapp.ui.explorer.shelf import MAIN
+from grnapp.runs.added import added_rankings
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
-from grnapp.wording import count_of, shortened
+from grnapp.ui.widgets import bound, has_field_in_error, lasting_button, number_field
+from grnapp.wording import count_of
 
 _RULES: dict[Rule, str] = {
     "product": "Rank product: favours edges that any method ranks very high",
@@ -25,30 +25,51 @@ _RULES: dict[Rule, str] = {
 
 
 def show_remix(view: View) -> None:
-    shelf = view.shelf
-    if len(shelf.titles) < 2:
+    rankings = view.rankings
+    titles, as_run = rankings.titles, rankings.members
+    if len(titles) < 2:
         st.info("A re-mix needs two rankings. Run another method on this data, or import one.")
         return
-    with st.form("remix", border=False, width=640):
+    with st.container(width=640):
         st.markdown("Combine finished rankings into a new consensus. Nothing is run again.")
-        members = [key for key in shelf.titles if key.startswith("member:")]
-        keys = st.multiselect(
+        keys = [
+            key for key in view.chosen("mixed", list(as_run) or list(titles)[:2]) if key in titles
+        ]
+        st.multiselect(
             "Rankings to combine",
-            list(shelf.titles),
-            default=members or list(shelf.titles)[:2],
-            format_func=shelf.titles.__getitem__,
+            list(titles),
+            format_func=titles.__getitem__,
+            **bound("mixed", keys, partial(view.choose, "mixed")),
         )
-        rule = st.radio("Combine their ranks by", list(_RULES), format_func=_RULES.__getitem__)
-        name = st.text_input("Name", "Re-mix", max_chars=60)
-        if st.form_submit_button("Re-mix and explore", type="primary"):
-            if len(keys) < 2:
-                st.error("Choose at least two rankings.")
-            else:
-                _add(view, lambda: shelf.remix(keys, rule, name.strip() or "Re-mix"))
+        rule = st.radio(
+            "Combine their ranks by",
+            list(_RULES),
+            format_func=_RULES.__getitem__,
+            **view.bound("mixing-rule", "mean", _RULES),
+        )
+        weights = {key: view.chosen(f"weight-{key}", as_run.get(key, 1.0)) for key in keys}
+        with st.container(horizontal=True):
+            for key in keys if rule in WEIGHTED_RULES else ():
+                label, choose = (
+                    f"Weight of {inert(titles[key])}",
+                    partial(view.choose, f"weight-{key}"),
+                )
+                number_field(
+                    label,
+                    weights[key],
+                    choose,
+                    key=f"weight-{key}",
+                    least=0.01,
+                    step=0.5,
+                    width=190,
+                )
+        name = st.text_input("Name", max_chars=60, **view.bound("mix-name", "Re-mix"))
+        label, is_blocked = "Re-mix and explore", has_field_in_error()
+        if lasting_button(label, key="remix", type="primary", disabled=is_blocked):
+            _add(view, lambda: rankings.add_remix(weights, rule, name.strip() or "Re-mix"))
 
 
 def show_import(view: View) -> None:
-    run = view.shelf.run
     with st.container(width=640):
         st.markdown(
             "Bring in another tool's ranking of the same genes: an edge list from GENIE3, "
@@ -58,9 +79,9 @@ def show_import(view: View) -> None:
         if file := st.file_uploader("Edge list", key=f"import-{imports}"):
 
             def save() -> str:
-                ranking = named_as_in(read_ranking(Upload(file.name, file.getvalue())), run.data)
+                key = view.rankings.add_import(Upload(file.name, file.getvalue()))
                 st.session_state["imports"] = imports + 1
-                return save_ranking(run, shortened(file.name, 60), ranking)
+                return key
 
             _add(view, save)
 
@@ -68,7 +89,7 @@ def show_import(view: View) -> None:
 def show_added(view: View) -> None:
     """The imports and re-mixes so far."""
     ranking = view.result.ranking
-    added = added_rankings(view.shelf.run)
+    added = added_rankings(view.run)
     if view.key in added:
         notes = ranking.notes if isinstance(ranking, ImportedRanking) else ()
         edges = count_of(ranking.edge_count, "edge")
@@ -88,8 +109,8 @@ def _add(view: View, save: Callable[[], str]) -> None:
             key = save()
         except OSError as error:
             raise InputError(f"The ranking could not be saved: {error.strerror}.") from error
-        view.compared = [*view.comparison().values(), key]
-        view.shelf.refresh(state.store())
+        view.choose("compared", [*view.comparison().values(), key])
+        view.rankings = view.rankings.refreshed()
         view.explore(key)
         st.rerun()
 
@@ -97,5 +118,5 @@ def _add(view: View, save: Callable[[], str]) -> None:
 def _remove(view: View, key: str) -> None:
     if view.key == key:
         view.explore(MAIN)
-    view.shelf.run.attachments.delete(key)
+    view.run.attachments.delete(key)
     view.tidy()  # Its key may come back with other genes.

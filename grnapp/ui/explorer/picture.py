@@ -1,6 +1,7 @@
 """The network's picture in a page, with search above it and details over it."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from grnapp.data.gene_matching import match_genes
 from grnapp.network.cutoff import Cutoff
-from grnapp.network.genes import entry_rank, why_absent, why_unknown
+from grnapp.network.genes import cutoff_with, why_absent, why_unknown
 from grnapp.network.layout.arranging import Layout
 from grnapp.network.network import DRAWING_LIMIT, Network
 from grnapp.plots.network import network_drawing, viewer_script, viewer_style
@@ -34,11 +35,12 @@ _REACH = {0: "Whole network", 1: "1 step", 2: "2 steps"}
 
 def search(view: View) -> tuple[list[str], bool]:
     """The genes that were found, and whether to mark known edges."""
+    names: list[str] = view.chosen("found", [])
     with st.container(horizontal=True, vertical_alignment="center"):
 
         def find(text: str) -> None:
             is_one_name = text.strip() in view.result.number_of
-            view.found = [text.strip()] if is_one_name else list(parse_gene_list(text))
+            view.choose("found", [text.strip()] if is_one_name else list(parse_gene_list(text)))
 
         # Not a list to choose from: thousands of options would slow every move of the slider.
         st.text_input(
@@ -47,19 +49,19 @@ def search(view: View) -> tuple[list[str], bool]:
             label_visibility="collapsed",
             icon=":material/search:",
             autocomplete="off",
-            **bound("found", ", ".join(view.found), find),
+            **bound("found", ", ".join(names), find),
         )
         st.segmented_control(
             "Show",
             list(_REACH),
             format_func=_REACH.__getitem__,
             required=True,
-            disabled=not view.found,
+            disabled=not names,
             label_visibility="collapsed",
-            **bound("steps", view.steps * bool(view.found), lambda n: setattr(view, "steps", n)),
+            **bound("steps", view.chosen("steps", 0) * bool(names), partial(view.choose, "steps")),
         )
         mark_known = view.result.known is not None and st.toggle(
-            "Known edges", value=True, key="mark-known", persist_state="session"
+            "Known edges", **view.bound("mark-known", True)
         )
         st.button(
             "Tidy up",
@@ -67,9 +69,9 @@ def search(view: View) -> tuple[list[str], bool]:
             help="Genes keep their places as the cut-off moves. This lays them out afresh.",
             on_click=view.tidy,
         )
-    if not view.found:
+    if not names:
         return [], mark_known
-    found = match_genes(view.found, view.result.genes.tolist(), view.result.data.aliases)
+    found = match_genes(names, view.result.genes.tolist(), view.result.data.aliases)
     if len(found.misses) > _MOST_EXPLAINED:
         st.info(inert(f"{found.summary}. Not in this ranking: {some_of(found.misses)}"))
     else:
@@ -83,19 +85,26 @@ def explain_absence(view: View, gene: str) -> None:
     if reason := why_absent(view.network, gene):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":orange[:material/info:] {inert(reason)}", width="content")
-            if rank := entry_rank(view.result, gene):
-                label, wider = f"Keep {rank:,} edges", Cutoff("edges", rank)
-                st.button(label, key=f"widen-{gene}", on_click=view.cut, args=[wider])
+            if wider := cutoff_with(view.network, gene):
+                is_filtered = view.rule.least_stability > 0
+                label = f"Keep {view.result.cutter.count(wider):,} edges"
+                label += ", stable or not" * is_filtered
+                st.button(label, key=f"widen-{gene}", on_click=_widen, args=[view, wider])
+
+
+def _widen(view: View, cutoff: Cutoff) -> None:
+    if cutoff != view.network.unfiltered.cutoff:
+        view.cut(cutoff)
+    view.filter(0)
 
 
 def show_picture(view: View, genes: list[str], mark_known: bool) -> Network:
     """Returns the network that was drawn: the whole one, or the neighbourhood of the genes."""
-    network, numbers = view.network, view.result.number_of
-    if genes and view.steps:
-        whole = network
-        network = view.kept(
-            "around", (whole, view.steps, *genes), lambda: whole.around(genes, view.steps)
-        )
+    whole, numbers = view.network, view.result.number_of
+    network: Network = whole
+    picked = [gene for gene in view.chosen("picked", []) if gene in numbers]
+    if genes and (steps := view.chosen("steps", 0)):
+        network = view.kept("around", (whole, steps, *genes), lambda: whole.around(genes, steps))
     with st.container(gap="xsmall"):
         drawn = set(view.result.genes[network.graph[:DRAWING_LIMIT].nodes]) if genes else set()
         hidden = [gene for gene in genes if gene not in drawn]
@@ -115,18 +124,18 @@ def show_picture(view: View, genes: list[str], mark_known: bool) -> Network:
             (network, scene, mark_known, layout.points.tobytes()),
             lambda: network_drawing(network, layout, mark_known=mark_known),
         )
-        ends = ("gene",) if len(view.picked) == 1 else ("from", "to")
+        ends = ("gene",) if len(picked) == 1 else ("from", "to")
         options = {
-            "scene": repr(scene),
+            "scene": view.run.id + scene,
             "marked": [numbers[gene] for gene in genes],
-            "picked": {end: numbers[gene] for end, gene in zip(ends, view.picked, strict=False)},
+            "picked": {end: numbers[gene] for end, gene in zip(ends, picked, strict=False)},
         }
         with st.container(key="stage"):
-            _mount(view, layout, {"drawing": drawing, "options": options})
-            if view.picked:
-                side = "left" if st.session_state.get("picked-on-right") else "right"
+            _mount(view, network, layout, {"drawing": drawing, "options": options})
+            if picked:
+                side = "left" if view.chosen("picked-on-right") else "right"
                 with st.container(border=True, key=f"details-{side}", gap="xsmall"):
-                    show_details(view)
+                    show_details(view, picked)
         st.caption(
             (f":orange[:material/info:] {drawing['leftOut']}  \n" if drawing["leftOut"] else "")
             + "**How to read this:** colour shows the module, and size the number of edges; signs "
@@ -136,19 +145,20 @@ def show_picture(view: View, genes: list[str], mark_known: bool) -> Network:
     return network
 
 
-def _mount(view: View, layout: Layout, data: dict[str, Any]) -> None:
+def _mount(view: View, network: Network, layout: Layout, data: dict[str, Any]) -> None:
     genes = view.result.genes
 
     def pick() -> None:
         event = st.session_state["picture"].get("picked")
         with suppress(IndexError, TypeError):  # A late click on another ranking's picture.
-            view.picked = tuple(genes[event[end]] for end in ("gene", "from", "to") if end in event)
-            st.session_state["picked-on-right"] = event["onRight"]
+            picked = [genes[event[end]] for end in ("gene", "from", "to") if end in event]
+            view.choose_all({"picked": picked, "picked-on-right": event["onRight"]})
 
     def move() -> None:
         event = st.session_state["picture"].get("moved")
         with suppress(IndexError, TypeError):
             layout.points[event["gene"]] = event["x"], event["y"]
+            view.keep_layout(network, layout)
 
     picture = st.components.v2.component(
         "network_picture", html='<div id="picture"></div>', css=viewer_style() + _THEME, js=_SCRIPT

@@ -57,7 +57,7 @@ def show_table(
     view: View, table: pd.DataFrame, *, rows: int = 12, select: str | None = None
 ) -> int:
     """With a key to `select`, the user can tick a row. Returns the chosen row's position."""
-    members = {member.name: member.title for member in view.shelf.run.recipe.members}
+    members = {member.name: member.title for member in view.run.recipe.members}
     config: dict[str, Any] = {}
     for name in table.columns:
         heading = _HEADINGS.get(name, (name[:1].upper() + name[1:]).replace("_", " "))

@@ -1,107 +1,142 @@
-"""What this tab is looking at: which ranking, at which cut-off, laid out how."""
+"""What this tab is looking at: the user's choices, applied to the run's analyses."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import streamlit as st
 
+from grnapp.analysis.analysis import Analysis
+from grnapp.analysis.cutting import CutNetwork
+from grnapp.analysis.rankings import MAIN, RunRankings
+from grnapp.analysis.rule import AnyRule, CutRule
 from grnapp.errors import InputError
-from grnapp.network.cutoff import Cutoff
-from grnapp.network.growth import equivalent
 from grnapp.network.layout.arranging import Layout
 from grnapp.network.network import Network
 from grnapp.network.result import Result
-from grnapp.trust.findings import Findings
+from grnapp.runs import Run
 from grnapp.ui import state
-from grnapp.ui.explorer.shelf import MAIN, Shelf
+from grnapp.ui.explorer.choices import Choices, load_layout, save_layout
 from grnapp.ui.text import errors_shown, inert
+from grnapp.ui.widgets import bound
+
+if TYPE_CHECKING:
+    from streamlit.elements.lib.mutable_tab_container import TabContainer
 
 Value = TypeVar("Value")
 
-SAVED_VIEW = "explorer-view"
 _COMPARED_AT_FIRST = 6
-_UNCHECKED = Findings()
 
 
 class View:
-    """All pages share one. The ranking and the cut-off are saved with the run."""
+    """All pages share one. Only `choices` is its own: the rest follows from them and the run."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
-        self.key = MAIN
-        self.cutoff = shelf.result(MAIN).starting_cutoff
-        self.reason = ""
-        """Why the cut-off is where it is, if a check suggested it."""
-        self.least_stability = 0.0
-        self.gene: str | None = None
-        """The gene of the Genes page, as it was chosen or typed."""
-        self.found: list[str] = []
-        """The genes that were searched for in the picture."""
-        self.steps = 0
-        """How far around them the picture reaches; 0 for the whole network."""
-        self.picked: tuple[str, ...] = ()
-        """The gene, or the regulator and target, whose details are open."""
-        self.compared: list[str] | None = None
-        self.tidyings = 0
+    def __init__(self, rankings: RunRankings) -> None:
+        self.rankings = rankings
+        self.choices = Choices.of_run(rankings.run) or Choices()
+        self.page = ""
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
-        with suppress(InputError, KeyError, TypeError):
-            if saved := shelf.run.attachments.load(SAVED_VIEW):
-                self.cutoff = Cutoff(saved.values["kind"], saved.values["value"])
-                self.key = str(saved.values["ranking"])
-                self.reason = str(saved.values["reason"])
+
+    @property
+    def run(self) -> Run:
+        return self.rankings.run
+
+    @property
+    def key(self) -> str:
+        return self.choices.ranking
 
     @property
     def title(self) -> str:
-        return self.shelf.titles[self.key]
+        return self.rankings.titles[self.key]
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.rankings[self.key]
 
     @property
     def result(self) -> Result:
-        return self.shelf.result(self.key)
+        return self.analysis.result
 
     @property
-    def network(self) -> Network:
+    def rule(self) -> CutRule:
+        """The chosen rule, as far as it applies to the ranking in view."""
+        return self.analysis.nearest_rule(self.choices.rule)
+
+    @property
+    def network(self) -> CutNetwork:
         return self.network_of(self.key)
 
-    @property
-    def layout(self) -> Layout:
-        """The whole network's layout, as on screen."""
-        return self.layout_of(self.network)
-
-    def network_of(self, key: str) -> Network:
-        """Scores differ between methods, so the others are cut at the same number of edges."""
-        result, cutoff = self.shelf.result(key), self.cutoff
-        if key != self.key and cutoff.kind != "per-target":
-            cutoff = Cutoff("edges", len(self.network))
-        findings = self.findings_of(key)
-        if findings.stability and key == self.key:
-            cutoff = replace(cutoff, least_stability=self.least_stability)
-        basis = result, cutoff, findings
-        return self.kept(("network", key), basis, lambda: findings.network(result, cutoff))
-
-    def findings_of(self, key: str) -> Findings:
-        return self.shelf.findings if key == MAIN else _UNCHECKED
-
-    def layout_of(self, network: Network) -> Layout:
-        """Grows from the last layout of the same scene, so that no gene moves."""
-        slot, scene = ("layout", network.whole is None), self.scene_of(network)
-        last, earlier = self._kept.get(slot, (None, None))
-        layout = network.layout(earlier if last == scene else None)
-        self._kept[slot] = scene, layout
-        return layout
-
-    def scene_of(self, network: Network) -> Hashable:
-        around = () if network.whole is None else (self.steps, *self.found)
-        return self.shelf.run.id, self.key, self.tidyings, around
+    def network_of(self, key: str) -> CutNetwork:
+        analysis = self.rankings[key]
+        rule = self.rule if key == self.key else self.network.rule_for_others
+        return self.kept(("network", key), (analysis, rule), lambda: analysis.cut(rule))
 
     def comparison(self) -> dict[str, str]:
         """The key of each ranking to compare, by title, the explored one first."""
-        titles = self.shelf.titles
-        chosen = list(titles)[:_COMPARED_AT_FIRST] if self.compared is None else self.compared
+        titles = self.rankings.titles
+        chosen = self.chosen("compared", list(titles)[:_COMPARED_AT_FIRST])
         return {titles[key]: key for key in (self.key, *chosen) if key in titles}
+
+    def chosen(self, key: str, default: Any = None) -> Any:
+        return self.choices.widgets.get(key, default)
+
+    def choose(self, key: str, value: object) -> None:
+        self.choose_all({key: value})
+
+    def choose_all(self, values: dict[str, Any]) -> None:
+        self._change(widgets=self.choices.widgets | values)
+
+    def bound(self, key: str, default: Any, among: Any = None) -> dict[str, Any]:
+        """Arguments that make a widget show and change a choice, which may have to be `among`."""
+        value = self.chosen(key, default)
+        is_valid = among is None or value in among
+        return bound(key, value if is_valid else default, partial(self.choose, key))
+
+    def tabs(self, key: str, titles: list[str]) -> Sequence[TabContainer]:
+        return st.tabs(titles, **self.bound(key, titles[0], titles))
+
+    def cut(self, rule: AnyRule) -> None:
+        """Move the cut-off. The filter by stability stays."""
+        least = self.choices.rule.least_stability
+        self._change(rule=replace(CutRule.of(rule), least_stability=least))
+
+    def filter(self, least_stability: float) -> None:
+        self._change(rule=replace(self.choices.rule, least_stability=least_stability))
+
+    def explore(self, key: str) -> None:
+        rule = replace(self.choices.rule, reason="")
+        with suppress(InputError):  # The page says what is wrong with that ranking.
+            rule = self.network.rule_on(self.rankings[key].result, rule)
+        self._change(ranking=key, rule=rule, widgets=self.choices.widgets | {"picked": []})
+
+    def layout_of(self, network: Network) -> Layout:
+        """Grows from the last layout of the same scene, so that no gene moves."""
+        is_whole, scene = network.whole is None, self.scene_of(network)
+
+        def saved() -> list[Layout | None]:
+            return [load_layout(self.run, scene, network.graph.size) if is_whole else None]
+
+        last = self.kept(("layout", is_whole), scene, saved)
+        earlier, layout = last[0], network.layout(last[0])
+        last[0] = layout
+        if earlier is None or not layout.is_like(earlier):
+            self.keep_layout(network, layout)
+        return layout
+
+    def keep_layout(self, network: Network, layout: Layout) -> None:
+        if network.whole is None:
+            save_layout(self.run, self.scene_of(network), layout)
+
+    def scene_of(self, network: Network) -> str:
+        around = () if network.whole is None else (self.chosen("steps"), self.chosen("found"))
+        return repr((self.key, self.run.finished_members, self.chosen("tidyings", 0), around))
+
+    def tidy(self) -> None:
+        self.choose("tidyings", self.chosen("tidyings", 0) + 1)
 
     def kept(self, slot: Hashable, basis: Hashable, make: Callable[[], Value]) -> Value:
         """What `make` gave last time for this slot, unless its basis has changed."""
@@ -109,51 +144,33 @@ class View:
             self._kept[slot] = basis, make()
         return cast(Value, self._kept[slot][1])
 
-    def cut(self, cutoff: Cutoff, reason: str = "") -> None:
-        self.cutoff, self.reason = cutoff, reason
-        values = {"ranking": self.key, "kind": cutoff.kind, "value": cutoff.value, "reason": reason}
-        with suppress(OSError):  # Exploring goes on when the disk is full.
-            self.shelf.run.attachments.save(SAVED_VIEW, values)
+    def return_to_main(self) -> None:
+        """When the ranking in view has gone, and its scores' scale with it."""
+        rule = CutRule("legible") if self.choices.rule.kind == "score" else self.choices.rule
+        self._change(ranking=MAIN, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
-    def explore(self, key: str) -> None:
-        """Switch to another ranking, keeping the size of the network."""
-        cutoff = self.cutoff
-        if cutoff.kind in ("score", "density"):
-            cutoff = Cutoff("edges", len(self.network))
-            with suppress(InputError, IndexError):  # The page says what is wrong with it.
-                cutoff = equivalent(self.shelf.result(key), len(self.network), self.cutoff.kind)
-        self.key, self.picked = key, ()
-        self.cut(cutoff)
-
-    def tidy(self) -> None:
-        self.tidyings += 1
-
-    def reload(self) -> None:
-        """Read the run's rankings and known edges again."""
-        self.shelf = Shelf(self.shelf.run, self.shelf.ranking)
-        self.shelf.refresh(state.store())
-        self.cut(self.cutoff)  # Its reason may have rested on other known edges.
+    def _change(self, **changes: Any) -> None:
+        self.choices = replace(self.choices, **changes)
+        self.choices.save(self.run)
 
 
-def current_view() -> View:
+def current_view(page: str) -> View:
     """The view of the open run. Without a result, this says what to do and ends the page."""
-    run = state.require_run()
-    ranking, view = run.ranking(), cast(View | None, st.session_state.get("explorer"))
-    assert ranking is not None
+    run, view = state.require_run(), cast(View | None, st.session_state.get("explorer"))
     with errors_shown(stop=True):
-        if view is None or view.shelf.run.id != run.id or view.shelf.ranking is not ranking:
-            view = st.session_state["explorer"] = View(Shelf(run, ranking))
-    view.shelf.refresh(state.store())
-    if view.key not in view.shelf.titles:
-        _return_to_main(view)
+        if view is None or view.run is not run:
+            view = st.session_state["explorer"] = View(RunRankings(run, state.store()))
+        else:
+            view.rankings = view.rankings.refreshed()
+    # Another tab's choices arrive with the next page, never under a click on this one.
+    if view.page not in ("", page):
+        view.choices = Choices.of_run(run) or view.choices
+    view.page = page
+    if view.key not in view.rankings.titles:
+        view.return_to_main()
     try:
-        _ = view.result
+        _ = view.analysis
     except InputError as error:
         st.warning(f"{inert(error)} The run's own result is shown instead.")
-        _return_to_main(view)
+        view.return_to_main()
     return view
-
-
-def _return_to_main(view: View) -> None:
-    view.key, view.picked = MAIN, ()
-    view.cut(view.result.starting_cutoff if view.cutoff.kind == "score" else view.cutoff)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from grnapp.network.cutoff import Cutoff
+from grnapp.analysis.rule import CutRule
 from grnapp.plots.trust import HOW_TO_READ_CHANCE, chance_figure
-from grnapp.trust.chance import USUAL_LEVEL, chance_reason, cost_in_runs
+from grnapp.trust.chance import USUAL_LEVEL, cost_in_runs
 from grnapp.trust.findings import CHANCE_IS_NO_LIMIT, NOT_DIRECTNESS, is_implausibly_many
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.view import View
@@ -14,7 +14,7 @@ _LEVELS = (0.01, USUAL_LEVEL, 0.1, 0.2)
 
 
 def show_chance(view: View) -> None:
-    run, chance = view.shelf.run, view.shelf.findings.chance
+    run, chance = view.run, view.rankings.own.findings.chance
     words, picture = st.columns([2, 3], gap="large")
     with words:
         st.subheader("How many edges are chance?", anchor=False)
@@ -27,13 +27,13 @@ def show_chance(view: View) -> None:
                 run,
                 tasks.CHANCE,
                 "Estimate chance edges",
-                lambda checks, monitor: checks.chance(monitor=monitor),
+                lambda analysis, monitor: analysis.chance(monitor=monitor),
                 runs=cost_in_runs(run.data),
                 kind="primary",
             )
             return
-        counts = {level: chance.count_at(view.shelf.ranking, level) for level in _LEVELS}
-        is_lax = is_implausibly_many(counts[USUAL_LEVEL], view.shelf.ranking)
+        counts = {level: chance.count_at(view.rankings.own.ranking, level) for level in _LEVELS}
+        is_lax = is_implausibly_many(counts[USUAL_LEVEL], view.rankings.own.ranking)
         if is_lax:
             st.markdown(f"**{counts[USUAL_LEVEL]:,} edges beat chance.** {CHANCE_IS_NO_LIMIT}")
         elif any(counts.values()):
@@ -55,13 +55,13 @@ def show_chance(view: View) -> None:
 
 
 def _offer_cut(view: View, level: float, count: int, is_advised: bool) -> None:
-    cutoff = Cutoff("edges", count)
-    is_chosen = view.cutoff == cutoff
+    rule = CutRule("chance", level)
+    is_chosen = view.rule.cuts_like(rule)
     st.button(
         f"Cut at {level:.0%} chance: {count:,} edges",
         type="primary" if is_advised and not is_chosen else "secondary",
         icon=":material/check:" if is_chosen else None,
         width=290,
         on_click=view.cut,
-        args=[cutoff, chance_reason(level)],
+        args=[rule],
     )

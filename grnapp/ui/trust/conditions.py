@@ -1,8 +1,8 @@
 """Choosing two groups of samples, and what their comparison found."""
 
-import io
 from collections.abc import Callable
 from functools import partial
+from typing import Any, BinaryIO
 
 import pandas as pd
 import streamlit as st
@@ -11,39 +11,40 @@ from grnapp.export.fields import for_spreadsheets
 from grnapp.export.tables import write_table
 from grnapp.inference.rerunning import cost_of_samples
 from grnapp.plots.trust import regulators_figure
-from grnapp.runs import Run
 from grnapp.trust.chance import USUAL_LEVEL
 from grnapp.trust.conditions import SHARED, UNDECIDED, USUAL_SPLITS, Comparison, usual_top
+from grnapp.ui.downloads import download_button
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
 from grnapp.ui.trust import tasks
+from grnapp.ui.widgets import number_field
 from grnapp.wording import count_of, some_of
 
 TASK = "Two conditions"
 _FEW_SAMPLES = 20
 
 
-def choose_groups(run: Run, columns: dict[str, dict[str, int]], last: Comparison | None) -> None:
-    def start_at(options: list[str], chosen: str | None) -> int:
-        return options.index(chosen) if chosen in options else 0
+def choose_groups(view: View, columns: dict[str, dict[str, int]], last: Comparison | None) -> None:
+    def choose(label: str, options: list[str], lately: str | None, **more: Any) -> str:
+        usual = lately if lately in options else options[0]
+        return str(st.selectbox(label, options, **more, **view.bound(label, usual, options)))
 
-    headings = sorted(columns, key=lambda heading: len(columns[heading]))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = st.selectbox("Column", headings, start_at(headings, last.column if last else None))
+    run, headings = view.run, sorted(columns, key=lambda heading: len(columns[heading]))
+    with st.container(horizontal=True, vertical_alignment="top"):
+        column = choose("Column", headings, last.column if last else None)
         sizes, groups = columns[column], list[str]()
         for side, label in enumerate(("Compare", "with")):
             names = [name for name in sizes if name not in groups]
-            chosen = st.selectbox(
-                label,
-                names,
-                start_at(names, last.groups[side] if last else None),
-                format_func=lambda name: f"{name} ({sizes[name]} samples)",
-            )
-            groups.append(chosen)
-        usual = last.top if last else usual_top(len(run.data.targets))
-        top = st.number_input("Edges in each network", min_value=1, value=usual, step=100)
+            labels = {name: f"{name} ({sizes[name]} samples)" for name in names}
+            lately = last.groups[side] if last else None
+            groups.append(choose(label, names, lately, format_func=labels.get))
+        key = "edges-in-each"
+        top = view.chosen(key, last.top if last else usual_top(len(run.data.targets)))
+        number_field(
+            "Edges in each network", top, partial(view.choose, key), key=key, least=1, step=100
+        )
     size = min(sizes[name] for name in groups)
     st.caption(
         f"Each network is inferred from {size:,} samples, since more samples alone would find more "
@@ -55,7 +56,7 @@ def choose_groups(run: Run, columns: dict[str, dict[str, int]], last: Comparison
         run,
         TASK,
         "Compare the two networks",
-        lambda checks, monitor: checks.compare(
+        lambda analysis, monitor: analysis.compare(
             column, (groups[0], groups[1]), top=top, monitor=monitor
         ),
         runs=2 * (USUAL_SPLITS + 1) * cost_of_samples(size, run.data),
@@ -65,7 +66,8 @@ def choose_groups(run: Run, columns: dict[str, dict[str, int]], last: Comparison
 
 def show_comparison(view: View, found: Comparison) -> None:
     changed = found.changed_regulators
-    st.subheader(f"Comparing {' with '.join(map(inert, found.groups))}", anchor=False)
+    groups = " with ".join(map(inert, found.groups))
+    st.subheader(f"Comparing {groups}, by {inert(found.column)}", anchor=False)
     regulators = (
         f"**{count_of(len(changed), 'regulator')} changed more than chance: "
         f"{inert(some_of(changed, 8))}.**"
@@ -87,12 +89,12 @@ def show_comparison(view: View, found: Comparison) -> None:
         status = st.segmented_control(
             "Edges",
             statuses,
-            default=next((each for each in statuses if each in counts), SHARED),
             format_func=lambda each: (
                 f"{inert(each[0].upper() + each[1:])} ({counts.get(each, 0):,})"
             ),
             required=True,
             label_visibility="collapsed",
+            **view.bound("status", next(filter(counts.get, statuses), SHARED), statuses),
         )
         shown = edges[edges["status"] == status].drop(columns="status")
         shown = shown.rename(columns={f"rank_{name}": f"{name} rank" for name in found.groups})
@@ -103,16 +105,14 @@ def show_comparison(view: View, found: Comparison) -> None:
         )
     with st.container(horizontal=True):
         for name, table in ("edges", found.edge_table), ("regulators", found.regulator_table):
-            st.download_button(
+            download_button(
                 f"Table of {name}",
-                partial(_as_csv, table),
+                partial(_write_csv, table),
                 f"conditions_{name}.csv",
-                on_click="ignore",
+                key=f"download-conditions-{name}",
                 icon=":material/download:",
             )
 
 
-def _as_csv(table: Callable[[], pd.DataFrame]) -> bytes:
-    file = io.BytesIO()
+def _write_csv(table: Callable[[], pd.DataFrame], file: BinaryIO) -> None:
     write_table([table()], file, ".csv", for_spreadsheets)
-    return file.getvalue()

@@ -1,59 +1,60 @@
 """What known edges say about the cut-off, and tuning to them."""
 
+from functools import partial
+
 import streamlit as st
 
-from grnapp.evaluation.known_cuts import KnownCut, KnownCuts
-from grnapp.network.cutoff import Cutoff
-from grnapp.ui.explorer.shelf import TUNED
+from grnapp.analysis.rankings import TUNED
+from grnapp.analysis.rule import CutRule
+from grnapp.evaluation.known_cuts import KnownCut
 from grnapp.ui.explorer.view import View
 from grnapp.ui.trust import tasks
+from grnapp.ui.widgets import has_field_in_error, lasting_button, number_field
 
 
 def show_known_cuts(view: View) -> None:
     st.subheader("Where would known edges cut?", anchor=False)
-    result = view.result
-    overlap = result.overlap
-    if overlap is None:
+    if view.analysis.known is None:
         st.markdown(
             "Even a partial list of edges that you trust can set the cut-off, and tune the ranking."
         )
         st.page_link("pages/evaluation.py", label="Add known edges", icon=":material/upload:")
         return
-    cuts = view.kept("known-cuts", result, lambda: KnownCuts(result.ranking, overlap))
+    cuts = view.kept("known-cuts", view.analysis, view.analysis.known_cuts)
     balanced = cuts.best_f1()
     if balanced is None:
-        st.markdown("The known edges meet too little of this ranking to suggest a cut-off.")
+        st.markdown(cuts.shortfall)
         return
     label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
     label.markdown("**The best balance** of right and found edges (F1)")
     with outcome:
-        _offer_cut(view, balanced, "balanced", "the best balance of precision and recall (F1)")
+        _offer_cut(view, balanced, "balanced", CutRule("f1"))
     label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
     with label, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown("**A precision** of at least", width="content")
-        wanted = st.number_input(
+        wanted = view.chosen("wanted-precision", 50)
+        number_field(
             "Precision wanted (%)",
-            min_value=1,
-            max_value=100,
-            value=50,
+            wanted,
+            partial(view.choose, "wanted-precision"),
+            key="wanted-precision",
+            least=1,
+            most=100,
             step=5,
             label_visibility="collapsed",
-            key="wanted-precision",
-            persist_state="session",
             width=130,
         )
         st.markdown("%", width="content")
     with outcome:
         if precise := cuts.at_precision(wanted / 100):
-            _offer_cut(view, precise, "precise", f"a precision of at least {wanted}%")
+            _offer_cut(view, precise, "precise", CutRule("precision", wanted / 100))
         else:
-            most = int(100 * cuts.highest_precision)
-            st.markdown(f"No cut-off is that precise. The most is {most}%.")
+            st.markdown(cuts.shortfall)
     st.caption("An edge that is not on your list counts as wrong, though it may be a discovery.")
 
 
 def show_tuning(view: View) -> None:
-    run, tuning = view.shelf.run, view.shelf.findings.tuning
+    run, tuning = view.run, view.rankings.own.findings.tuning
     st.subheader("Can known edges improve the ranking?", anchor=False)
     if tuning is None:
         st.markdown(
@@ -64,7 +65,7 @@ def show_tuning(view: View) -> None:
             run,
             "Tuning",
             "Tune to my known edges",
-            lambda checks, monitor: checks.tune(monitor=monitor),
+            lambda analysis, monitor: analysis.tune(monitor=monitor),
             runs=None,
         )
         return
@@ -75,15 +76,15 @@ def show_tuning(view: View) -> None:
         st.switch_page("pages/network.py")
 
 
-def _offer_cut(view: View, cut: KnownCut, key: str, aim: str) -> None:
-    cutoff = Cutoff("edges", cut.edges)
+def _offer_cut(view: View, cut: KnownCut, key: str, rule: CutRule) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.button(
+        if lasting_button(
             f"Cut at {cut.edges:,} edges",
             key=f"cut-{key}",
-            icon=":material/check:" if view.cutoff == cutoff else None,
+            icon=":material/check:" if view.rule.cuts_like(rule) else None,
             width=200,
-            on_click=view.cut,
-            args=[cutoff, f"This cut-off was chosen for {aim} on the known edges. {cut}"],
-        )
+            disabled=has_field_in_error(),
+        ):
+            view.cut(rule)
+            st.rerun()
         st.caption(str(cut))

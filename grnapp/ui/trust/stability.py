@@ -16,8 +16,8 @@ from grnapp.ui.trust import tasks
 
 
 def show_stability(view: View) -> None:
-    run, repeats = view.shelf.run, view.shelf.findings.stability
-    network = view.result.at(view.cutoff)  # Before the filter, which would hide the unstable.
+    run, repeats = view.run, view.rankings.own.findings.stability
+    network = view.network.unfiltered  # Before the filter, which would hide the unstable.
     words, picture = st.columns([2, 3], gap="large") if repeats else (st.container(), None)
     with words:
         st.subheader("Would other samples give the same edges?", anchor=False)
@@ -39,8 +39,8 @@ def show_stability(view: View) -> None:
 
 
 def show_draws(view: View) -> None:
-    run, draws = view.shelf.run, view.shelf.findings.draws
-    network = view.result.at(view.cutoff)
+    run, draws = view.run, view.rankings.own.findings.draws
+    network = view.network.unfiltered
     st.subheader("Was the ensemble large enough?", anchor=False)
     if not stability.has_ensemble(run.recipe.build()):
         st.markdown(f"{inert(run.recipe.title)} has no ensemble, so there is nothing to add.")
@@ -53,7 +53,7 @@ def show_draws(view: View) -> None:
             run,
             "Ensemble size",
             "Check the ensemble",
-            lambda checks, monitor: checks.draws(monitor=monitor),
+            lambda analysis, monitor: analysis.draws(monitor=monitor),
             runs=1,
         )
     elif len(network):
@@ -81,7 +81,7 @@ def _offer_stability(run: Run) -> None:
         run,
         "Stability",
         "Measure stability",
-        lambda checks, monitor: checks.stability(monitor=monitor),
+        lambda analysis, monitor: analysis.stability(monitor=monitor),
         runs=runs,
     )
 

@@ -8,22 +8,22 @@ from typing import Literal
 
 import streamlit as st
 
+from grnapp.analysis.analysis import Analysis
 from grnapp.engine.progress import Monitor
 from grnapp.engine.threads import Threads
 from grnapp.parallel import in_background
 from grnapp.runs import Job, Run, estimate, job_queue
-from grnapp.runs.findings import checks_of
 from grnapp.trust.chance import cost_in_runs
-from grnapp.trust.checks import Checks
 from grnapp.ui.jobs import job_summary
 from grnapp.ui.text import duration, show_error
+from grnapp.ui.widgets import has_field_in_error, lasting_button
 
 CHANCE = "Chance level"
 _CHEAP_SECONDS = 60
 _POLL_SECONDS = 0.5
 _MOMENT = 5
 
-Check = Callable[[Checks, Monitor], object]
+Check = Callable[[Analysis, Monitor], object]
 
 
 def active(run: Run, task: str) -> Job | None:
@@ -41,15 +41,14 @@ def offer(
     kind: Literal["primary", "secondary"] = "secondary",
 ) -> None:
     """A button that starts a check, or its progress. `runs` is its cost, if that counts."""
-
-    def start() -> None:
-        job_queue().submit_task(run, task, lambda monitor: check(checks_of(run), monitor))
-
     if job := active(run, task):
         st.fragment(_progress, run_every=_POLL_SECONDS)(job)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(label, type=kind, key=task, on_click=start)
+        # Not a callback, which would start with the values of the page's previous run.
+        if lasting_button(label, type=kind, key=task, disabled=has_field_in_error()):
+            job_queue().submit_task(run, task, lambda monitor: check(Analysis.of_run(run), monitor))
+            st.rerun()
         if runs is not None:
             show_cost(run, runs)
     if (last := job_queue().find(run.id, task)) and last.error:
@@ -78,8 +77,9 @@ def start_chance_if_cheap(run: Run) -> bool:
             runs * run.seconds <= _CHEAP_SECONDS
             or runs * estimate(run.data, run.recipe.build()).seconds <= _CHEAP_SECONDS
         ):
-            spare_one_core = Threads(max(1, Threads().workers - 1))
-            checks_of(run, spare_one_core).chance(monitor=monitor)
+            analysis = Analysis.of_run(run, known=None)
+            analysis.executor = Threads(max(1, Threads().workers - 1))  # One is left for pages.
+            analysis.chance(monitor=monitor)
 
     job_queue().submit_task(run, CHANCE, work)
     return True

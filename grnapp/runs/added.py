@@ -1,4 +1,7 @@
-"""Imported rankings and re-mixes, kept with their run so that they outlive the tab."""
+"""Imported rankings and re-mixes, kept with their run.
+
+Every later release must read these attachments: add names, but change none.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +11,10 @@ from itertools import count
 import numpy as np
 
 from grnapp.ranking.imported import ImportedRanking
+from grnapp.ranking.provenance import Combined, Imported, Provenance
 from grnapp.ranking.ranking import Ranking
-from grnapp.runs import DamagedRunError, Run
+from grnapp.runs.files import DamagedRunError
+from grnapp.runs.run import Run
 
 PREFIX = "ranking:"
 
@@ -39,12 +44,14 @@ def save_ranking(run: Run, title: str, ranking: Ranking, members: Sequence[str] 
             "dropped": dict(ranking.dropped),
             "notes": ranking.notes,
         }
+    if isinstance(made := ranking.provenance, Combined):
+        values |= {"rule": made.rule, "weights": dict(made.weights)}
     run.attachments.save(key, values, {"scores": ranking.scores})
     return key
 
 
 def load_ranking(run: Run, key: str) -> tuple[Ranking, list[str]]:
-    """The ranking, and the keys of its members."""
+    """The ranking, and the keys of its members. A re-mix's provenance only names those."""
     saved, title = run.attachments.load(key), key.removeprefix(PREFIX)
     try:
         if saved is None:
@@ -53,9 +60,13 @@ def load_ranking(run: Run, key: str) -> tuple[Ranking, list[str]]:
         regulators, targets = (tuple(map(str, values[side])) for side in ("regulators", "targets"))
         if scores.shape != (len(regulators), len(targets)) or scores.dtype != np.float32:
             raise ValueError
+        keys = list(map(str, values["members"]))
+        provenance: Provenance = Imported(title)
+        if keys:
+            weights = dict(values.get("weights") or dict.fromkeys(keys, 1))
+            provenance = Combined(dict.fromkeys(weights), values.get("rule"), weights)
         kind = ImportedRanking if "imported" in values else Ranking
-        more = values.get("imported", {})
-        ranking = kind(scores, regulators, targets, title, bool(values["directed"]), **more)
-        return ranking, list(map(str, values["members"]))
+        more = {"provenance": provenance, **values.get("imported", {})}
+        return kind(scores, regulators, targets, title, bool(values["directed"]), **more), keys
     except (KeyError, TypeError, ValueError) as error:
         raise DamagedRunError(f"The ranking '{title}' is damaged. Add it again.") from error

@@ -1,0 +1,1 @@
+"""Everything after inference, once, for the app, the command and Python."""

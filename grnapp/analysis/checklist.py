@@ -1,0 +1,68 @@
+"""Several checks asked for at once: whether they can be made, and which are still to make."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+
+from grnapp.analysis.analysis import Analysis
+from grnapp.analysis.rule import CutRule
+from grnapp.data.known_edges import KnownEdges
+from grnapp.data.prepared import PreparedData
+from grnapp.errors import InputError
+from grnapp.methods.recipe import Recipe
+from grnapp.ranking.overlap import require_overlap
+from grnapp.trust.groups import choose_groups
+from grnapp.trust.stability import require_ensemble, samples_in_a_repeat
+
+
+@dataclass(frozen=True)
+class Checklist:
+    rule: CutRule
+    named: Collection[str] = ()
+    """Of "chance", "stability", "draws" and "tuning"."""
+    column: str | None = None
+    """Of the sample sheet, to compare `groups` or its only two."""
+    groups: tuple[str, str] | None = None
+
+    @property
+    def wanted(self) -> set[str]:
+        implied = {"chance": self.rule.kind == "chance", "stability": self.rule.least_stability}
+        return {*self.named, *filter(implied.get, implied)}
+
+    def require_possible(
+        self, data: PreparedData, recipe: Callable[[], Recipe], known: KnownEdges | None
+    ) -> None:
+        """Raise now what would otherwise be raised after a long run."""
+        if known is not None:
+            require_overlap(known, data)
+        elif "tuning" in self.wanted or self.rule.needs_known_edges:
+            raise InputError("Tuning, and a cut by precision or F1, need known edges.")
+        if "stability" in self.wanted:
+            samples_in_a_repeat(len(data.samples))
+        if "draws" in self.wanted:
+            require_ensemble(recipe())
+        if self.column is not None:
+            choose_groups(data, self.column, self.groups)
+
+    def left_for(self, analysis: Analysis) -> dict[str, Callable[..., object]]:
+        """By title. Each takes a `monitor`."""
+        makers: dict[str, Callable[..., object]] = {
+            "chance": analysis.chance,
+            "stability": analysis.stability,
+            "draws": analysis.draws,
+            "tuning": analysis.tune,
+        }
+        left = {
+            f"Checking {name}.": make
+            for name, make in makers.items()
+            if name in self.wanted and getattr(analysis.findings, name) is None
+        }
+        if self.column is not None:
+            groups = choose_groups(analysis.data, self.column, self.groups)
+            last = analysis.findings.conditions
+            if last is None or (last.column, last.groups) != (self.column, groups):
+                title = f"Comparing {' with '.join(groups)}."
+                left[title] = partial(analysis.compare, self.column, groups)
+        return left

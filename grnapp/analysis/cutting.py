@@ -1,0 +1,160 @@
+"""A rule applied to a ranking: the network that pages show and that files hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from grnapp.analysis.rule import DEFAULT_EDGES, CutRule
+from grnapp.evaluation.known_cuts import KnownCuts
+from grnapp.network.cutoff import Cutoff
+from grnapp.network.growth import equivalent
+from grnapp.network.network import Network
+from grnapp.network.result import Result
+from grnapp.ranking.ranking import Edges
+from grnapp.trust.conditions import usual_top
+from grnapp.trust.findings import Findings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from grnapp.network.layout.arranging import Layout
+
+PIECE_EDGES = 1 << 17
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CutNetwork(Network):
+    """Made by `Analysis.cut`."""
+
+    title: str
+    rule: CutRule
+    reason: str
+    """Why the cut-off lies where it does, in whole sentences."""
+    findings: Findings
+    judged: Network
+    """What the checks speak of: these edges, or the best of a list too long to say much about."""
+    doubts: tuple[str, ...]
+    """The cautions that hold at any cut-off, apart from the data's own warnings."""
+    shown: Layout | None = None
+    """The layout on screen, which graph files keep."""
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What a reader must know. They go into every file that can hold them."""
+        ties = [str(self.ties)] if self.ties else []
+        return (*self.doubts, *ties, *self.result.data.warnings)
+
+    @property
+    def description(self) -> str:
+        return (
+            f"Of {self.result.ranking.pair_count:,} possible edges, the network holds "
+            f"{self.cutoff}. {self.reason}"
+        )
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """For a file that has room for a few lines of text."""
+        return self.description, *(f"Caution: {caution}" for caution in self.cautions)
+
+    @cached_property
+    def verdicts(self) -> tuple[str, ...]:
+        """What each check that has been made says."""
+        sentences = tuple(self.findings.sentences(self.judged))
+        if sentences and self.judged.cutoff != self.cutoff:
+            return (f"The checks speak of {self.judged.cutoff}.", *sentences)
+        return sentences
+
+    @cached_property
+    def final_layout(self) -> Layout:
+        return self.layout(self.shown)
+
+    @property
+    def rule_for_others(self) -> CutRule:
+        """Scores differ between methods, so those beside it are cut at the same size."""
+        is_per_target = self.rule.kind == "per-target"
+        return (
+            CutRule("per-target", self.rule.value) if is_per_target else CutRule("edges", len(self))
+        )
+
+    def rule_on(self, other: Result, rule: CutRule) -> CutRule:
+        """A score or a density means little in another ranking, where the size is kept instead."""
+        if rule.kind not in ("score", "density") or not other.ranking.edge_count:
+            return rule
+        return replace(rule, value=equivalent(other, len(self.unfiltered), rule.kind).value)
+
+    def uncut(self) -> CutNetwork:
+        """With every edge that has any evidence, for a file that takes no cut-off."""
+        cutoff = Cutoff("edges", self.result.ranking.edge_count)
+        edges = self.result.cutter.edges(cutoff)
+        return replace(self, rule=CutRule("all"), reason=_NO_CUT, cutoff=cutoff, edges=edges)
+
+    def pieces(self) -> Iterator[Edges]:
+        """Best first; one empty piece if there are no edges."""
+        for start in range(0, max(len(self), 1), PIECE_EDGES):
+            yield self.edges[start : start + PIECE_EDGES]
+
+    def edge_tables(self) -> Iterator[pd.DataFrame]:
+        return map(self.result.table, self.pieces())
+
+
+_NO_CUT = "These are all the edges for which there is any evidence."
+
+
+def cut_network(
+    result: Result, findings: Findings, rule: CutRule, *, title: str, doubts: tuple[str, ...]
+) -> CutNetwork:
+    cutoff, reason = placed(result, findings, rule)
+    judged = cutoff
+    if rule.kind in ("default", "all"):
+        # Nearly every edge comes back within a list as long as these, which says nothing.
+        judged = Cutoff("edges", min(cutoff.value, usual_top(len(result.ranking.targets))))
+        if rule.kind == "default" and rule.least_stability:
+            cutoff = judged
+    result = result.with_columns({**result.columns, **findings.columns(result.ranking, judged)})
+    network = result.at(replace(cutoff, least_stability=rule.least_stability))
+    return CutNetwork(
+        result,
+        network.cutoff,
+        network.edges,
+        title=title,
+        rule=rule,
+        reason=rule.reason or reason,
+        findings=findings,
+        judged=network if judged == cutoff else result.at(judged),
+        doubts=doubts,
+    )
+
+
+def placed(result: Result, findings: Findings, rule: CutRule) -> tuple[Cutoff, str]:
+    """Where a rule cuts before its filter, and why."""
+    ranking = result.ranking
+    untested = "" if findings.chance else ", and is no test of significance"
+    if cutoff := rule.cutoff:
+        return cutoff, f"This cut-off was set by the user{untested}."
+    match rule.kind:
+        case "all":
+            return Cutoff("edges", ranking.edge_count), _NO_CUT
+        case "default":
+            count = min(DEFAULT_EDGES, ranking.edge_count)
+            return Cutoff("edges", count), f"This cut-off is grnapp's default{untested}."
+        case "legible":
+            why = f"This cut-off keeps as many edges as make a legible picture{untested}."
+            return result.starting_cutoff, why
+        case "chance":
+            assert findings.chance is not None
+            return Cutoff("edges", findings.chance.count_at(ranking, rule.value)), (
+                "This cut-off keeps the estimated share of chance edges within "
+                f"{100 * rule.value:g}%."
+            )
+    assert result.overlap is not None
+    cuts = KnownCuts(ranking, result.overlap)
+    if rule.kind == "f1":
+        cut, aim = cuts.best_f1(), "the best balance of precision and recall (F1)"
+    else:
+        cut, aim = cuts.at_precision(rule.value), f"a precision of at least {100 * rule.value:g}%"
+    return Cutoff("edges", cut.edges if cut else 0), (
+        f"This cut-off was chosen for {aim} on the known edges. {cut or cuts.shortfall}"
+    )

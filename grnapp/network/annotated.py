@@ -1,0 +1,127 @@
+"""A ranking together with all that is known about its genes and edges."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeAlias
+
+import numpy as np
+
+from grnapp.arrays import Bools, Floats, Ints
+from grnapp.data.known_edges import KnownEdges
+from grnapp.data.prepared import PreparedData
+from grnapp.network.cutoff import Cutter
+from grnapp.network.graph import Graph
+from grnapp.network.signs import SIGNS, correlations, signs_of
+from grnapp.ranking.overlap import Overlap, find_overlap
+from grnapp.ranking.ranking import Edges, Ranking, as_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+EdgeColumn: TypeAlias = Callable[[Edges], np.ndarray]
+"""Gives a value for each of some edges of a ranking."""
+
+
+@dataclass(frozen=True, eq=False)
+class AnnotatedRanking:
+    """Keep one for each ranking: it remembers what it has sorted."""
+
+    ranking: Ranking
+    data: PreparedData
+    known: KnownEdges | None = None
+    columns: Mapping[str, EdgeColumn] = field(default_factory=dict)
+    """Further columns of every edge table, by heading."""
+
+    def with_columns(self, columns: Mapping[str, EdgeColumn]) -> Self:
+        """The same with other further columns. The two share what either has sorted."""
+        if not columns and not self.columns:
+            return self
+        other = replace(self, columns=columns)
+        vars(other).update(vars(self), columns=columns, cutter=self.cutter)
+        return other
+
+    @cached_property
+    def cutter(self) -> Cutter:
+        return Cutter(self.ranking)
+
+    @cached_property
+    def genes(self) -> np.ndarray:
+        """The regulators, then the other targets. A gene's place here is its number in graphs."""
+        return np.array(list(self.number_of), object)
+
+    @cached_property
+    def number_of(self) -> dict[str, int]:
+        genes = dict.fromkeys(self.ranking.regulators + self.ranking.targets)
+        return {gene: number for number, gene in enumerate(genes)}
+
+    @cached_property
+    def target_numbers(self) -> Ints:
+        return places(self.ranking.targets, self.number_of)
+
+    @cached_property
+    def data_columns(self) -> Ints:
+        """Each gene's column in the data, or -1: an imported ranking may name other genes."""
+        return places(self.genes, self.data.genes)
+
+    @cached_property
+    def overlap(self) -> Overlap | None:
+        """Raises `InputError` if no known edge fits the ranking."""
+        if self.known is None:
+            return None
+        return find_overlap(self.ranking, self.known, aliases=self.data.aliases)
+
+    def graph(self, edges: Edges) -> Graph:
+        return Graph(len(self.genes), edges.regulators, self.target_numbers[edges.targets])
+
+    @property
+    def known_graph(self) -> Graph | None:
+        """The known edges that the ranking could hold."""
+        return None if self.overlap is None else self.graph(self.overlap.ranked)
+
+    def expression(self, gene: str) -> Floats | None:
+        column = self.data_columns[self.number_of[gene]]
+        return self.data.values[:, column] if column >= 0 else None
+
+    def correlations(self, edges: Edges) -> Floats:
+        graph, columns = self.graph(edges), self.data_columns
+        return correlations(self.data.values, columns[graph.sources], columns[graph.targets])
+
+    def signs(self, edges: Edges) -> Ints:
+        return signs_of(self.correlations(edges), len(self.data.samples))
+
+    def is_known(self, edges: Edges) -> Bools:
+        if self.overlap is None:
+            return np.zeros(len(edges), bool)
+        return edges.among(self.overlap.ranked)
+
+    def edge_columns(self, edges: Edges) -> dict[str, np.ndarray]:
+        """The ranking's columns, with sign and correlation after the rank (if there is data), then
+        whether the edge is known (if any are), and the further columns."""
+        ranked = self.ranking.edge_columns(edges)
+        columns = {heading: ranked[heading] for heading in ("regulator", "target", "score", "rank")}
+        if samples := len(self.data.samples):
+            correlation = self.correlations(edges)
+            columns["sign"] = np.array(SIGNS, object)[signs_of(correlation, samples) + 1]
+            columns["correlation"] = correlation
+        columns |= ranked
+        if self.known is not None:
+            columns["known"] = self.is_known(edges)
+        return columns | {heading: column(edges) for heading, column in self.columns.items()}
+
+    def table(self, edges: Edges) -> pd.DataFrame:
+        """`edge_columns` as a table."""
+        import pandas as pd
+
+        columns = self.edge_columns(edges)
+        if "sign" in columns:
+            columns["sign"] = pd.Categorical(columns["sign"], SIGNS)
+        return as_frame(columns)
+
+
+def places(names: Iterable[str], among: Iterable[str]) -> Ints:
+    """Where each name stands among others, or -1."""
+    place = {name: position for position, name in enumerate(among)}
+    return np.array([place.get(name, -1) for name in names], np.intp)

@@ -1,0 +1,59 @@
+"""How a ranking came about. It travels with the ranking, so that any report of it is true."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from grnapp.data.prepared import PreparedData
+    from grnapp.methods.saved_recipe import SavedRecipe
+
+
+@dataclass(frozen=True, eq=False)
+class Inferred:
+    data: PreparedData
+    recipe: SavedRecipe
+    seed: int
+    versions: Mapping[str, str]
+    created: datetime | None = None
+    is_partial: bool = False
+    """Whether the run has yet to finish members that `recipe` leaves out."""
+
+    def of_members(self, names: Collection[str]) -> Inferred:
+        return replace(self, recipe=self.recipe.of_members(names))
+
+
+@dataclass(frozen=True, eq=False)
+class Combined:
+    members: Mapping[str, Provenance | None]
+    """By title. None where nothing is recorded."""
+    rule: str | None
+    weights: Mapping[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    untuned: Provenance | None
+
+
+Provenance: TypeAlias = Inferred | Combined | Imported | Tuned
+
+
+def inferences(provenance: Provenance | None) -> Iterator[Inferred]:
+    """All that grnapp inferred on the way to a ranking."""
+    match provenance:
+        case Inferred():
+            yield provenance
+        case Combined():
+            for member in provenance.members.values():
+                yield from inferences(member)
+        case Tuned():
+            yield from inferences(provenance.untuned)
