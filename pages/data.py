@@ -2,58 +2,45 @@
 
 import streamlit as st
 
-from grnapp.ui.data import lists, overview, preparation, session, sources
-from grnapp.ui.data.inputs import Loaded
+from grnapp.drafts.revising import DraftData
+from grnapp.ui.data import lists, overview, preparation, questions, session, sources
 from grnapp.ui.jobs import compile_early
+from grnapp.ui.widgets import has_field_in_error, lasting_button
 
 
-def summary(loaded: Loaded) -> None:
+def next_button(*, may_leave: bool) -> None:
+    is_blocked = has_field_in_error()
+    is_clicked = lasting_button(
+        "Next: run a method",
+        key="next",
+        type="primary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        width="stretch",
+        disabled=is_blocked,
+    )
+    if is_blocked:
+        st.caption("First correct the number under **Undo or add steps**.")
+    if is_clicked and may_leave:
+        st.switch_page("pages/run.py")
+
+
+def show_data(loaded: DraftData, *, may_leave: bool) -> None:
     with st.container(border=True):
-        facts, next_step = st.columns([3, 1])
+        facts, actions = st.columns([3, 1])
         with facts:
             overview.show_shape(loaded)
-        with next_step:
-            if st.button(
-                "Next: run a method",
-                type="primary",
-                icon=":material/arrow_forward:",
-                icon_position="right",
-                width="stretch",
-            ):
-                st.switch_page("pages/run.py")
+        with actions:
+            next_step = st.container()
             overview.flip_button(loaded)
-        session.show_problem("flip")
+        questions.ask_or_explain("genes_in")
         with st.expander("Load other data", key=f"other-data-{session.version()}", type="compact"):
             sources.choose_table()
     with st.container():
         overview.show_warnings(loaded)
-
-
-def details(loaded: Loaded) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("Regulators", anchor=False)
-        st.caption("The genes that may regulate others, usually transcription factors.")
-        lists.gene_list(loaded, "regulators")
-        st.subheader("Other files, if you have them", anchor=False)
-        inputs = loaded.inputs
-        for title, given, section in (
-            ("Sample sheet", inputs.sample_sheet, lists.sample_sheet),
-            ("Known edges", inputs.known_edges, lists.known_edges),
-            ("Target genes", inputs.targets, lists.targets),
-            ("Gene names", inputs.gene_names, lists.gene_names),
-        ):
-            icon = ":material/check:" if given else ":material/add:"
-            with st.expander(title, icon=icon, key=title):
-                section(loaded)
-    with right:
-        st.subheader("Preparation", anchor=False)
-        with st.container():
-            preparation.show_steps(loaded)
-        with st.container():
-            session.show_problem("preparation")
-        with st.expander("Undo or add steps", icon=":material/tune:"):
-            preparation.choices(loaded)
+    show_choices(loaded)
+    with next_step:  # After the fields, any of which may block it.
+        next_button(may_leave=may_leave)
 
     st.subheader("Samples", anchor=False)
     left, right = st.columns(2, gap="large")
@@ -63,13 +50,33 @@ def details(loaded: Loaded) -> None:
         overview.show_components(loaded)
 
 
+def show_choices(loaded: DraftData) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Regulators", anchor=False)
+        st.caption("The genes that may regulate others, usually transcription factors.")
+        with st.container():
+            lists.file_input(loaded, "regulators")
+        st.subheader("Other files, if you have them", anchor=False)
+        lists.other_files(loaded)
+    with right:
+        st.subheader("Preparation", anchor=False)
+        with st.container():
+            preparation.show_steps(loaded)
+        with st.expander("Choose samples", icon=":material/filter_list:"):
+            preparation.choose_samples(loaded)
+        with st.expander("Undo or add steps", icon=":material/tune:"):
+            preparation.choose_steps(loaded)
+
+
 st.title("Data", anchor=False)
 with st.container():
-    session.settle()
+    is_settled = session.settle()
+    current = session.loaded()
 
-if current := session.loaded():
-    summary(current)
-    details(current)
+if current:
+    # A click on Next that comes with a refused change must not hide the refusal.
+    show_data(current, may_leave=is_settled)
 else:
     with st.container(width=860):
         st.markdown(

@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -17,3 +20,9 @@ class SavedInputs:
     lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
     tables: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     """The other files as they were understood: a header, then rows of text."""
+
+
+def sheet_rows(sheet: "pd.DataFrame") -> list[list[str]]:
+    """A table that is indexed by sample, in the form of `SavedInputs.tables`."""
+    header = ["sample (2)" if column == "sample" else column for column in sheet.columns]
+    return [["sample", *header], *(list(map(str, row)) for row in sheet.itertuples(name=None))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Step:
     kind: str
-    """What code goes by: size, orientation, reading, list, samples, genes, scale or values."""
+    """One of size, orientation, reading, list, selection, samples, genes, scale, values."""
     sentence: str
 
     def __str__(self) -> str:

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from grnapp.errors import InputError, blaming
 
+FEWEST_VARIABLE = 2
+
 
 class Preparation(BaseModel):
     """The choices of preparation. The defaults suit raw and prepared data alike."""
@@ -52,7 +54,7 @@ class Preparation(BaseModel):
     )
     most_variable: int | None = Field(
         default=None,
-        ge=2,
+        ge=FEWEST_VARIABLE,
         title="Keep only the most variable genes",
         description="Keep only this many of the most variable genes; listed genes always stay.",
     )

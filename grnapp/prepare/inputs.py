@@ -114,3 +114,10 @@ DECLARED: Mapping[str, Declaration] = {
 def option_of(name: str) -> str:
     """How the command spells an input, or a choice of preparation."""
     return f"--{name.replace('_', '-')}" if name in DECLARED else f"--prepare {name}=VALUE"
+
+
+def label_of(name: str) -> str:
+    """What the app calls an input, or a choice of preparation."""
+    from grnapp.prepare.choices import Preparation
+
+    return DECLARED[name].label if name in DECLARED else str(Preparation.model_fields[name].title)

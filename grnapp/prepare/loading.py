@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 from typing import Any, ParamSpec
 
 from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import match_genes
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
-from grnapp.data.saved_inputs import SavedInputs
 from grnapp.errors import blaming
 from grnapp.prepare.annotating import with_gene_names, with_sample_sheet
-from grnapp.prepare.inputs import DECLARED, GeneList, Inputs
+from grnapp.prepare.inputs import GeneList, Inputs
 from grnapp.prepare.preparation import prepare
 from grnapp.prepare.readings import Readings
+from grnapp.prepare.saving import saved_inputs
 from grnapp.read.cells.files import Upload
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.expression.reading import read_dataset
@@ -39,37 +39,46 @@ class LoadedData:
     prepared: PreparedData
 
 
-def load_inputs(inputs: Inputs, earlier: Readings | None = None) -> LoadedData:
-    """Files that are among the `earlier` readings, and unchanged, are not read again."""
-    readings = Readings(inputs, earlier)
-    regulators = readings.read("regulators", _gene_list)
-    targets = readings.read("targets", _gene_list)
-    dataset = table = read_table(readings, regulators)
-    if (names := readings.read("gene_names", _gene_names)) is not None:
+def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
+    """Files that are among the `readings`, and unchanged, are not read again."""
+    readings = readings or Readings()
+    dataset = table = read_table(inputs, readings)
+    if (names := readings.read(inputs, "gene_names", _gene_names)) is not None:
         with blaming("gene_names"):
             dataset = with_gene_names(dataset, names)
-    if (sheet := readings.read("sample_sheet", read_sample_sheet, table.samples)) is not None:
+    sheet = readings.read(inputs, "sample_sheet", read_sample_sheet, table.samples)
+    if sheet is not None:
         dataset = with_sample_sheet(dataset, sheet)
+    regulators = readings.values.get("regulators")
+    targets = readings.read(inputs, "targets", _gene_list)
+    known = readings.read(inputs, "known", _known_edges)
     prepared = prepare(dataset, inputs.preparation, regulators=regulators, targets=targets)
-    known = readings.read("known", _known_edges)
-    prepared = replace(prepared, inputs=_saved(readings, table), known=known)
+    prepared = replace(prepared, inputs=saved_inputs(inputs, readings.values), known=known)
     return LoadedData(inputs, readings, dataset, prepared)
 
 
-def read_table(readings: Readings, regulators: tuple[str, ...] | None = None) -> Dataset:
-    """The regulators help to tell which way round the table is."""
+def read_table(inputs: Inputs, readings: Readings) -> Dataset:
+    """The regulators are read too, since they help to tell which way round the table is."""
+    earlier = readings.values
+    regulators = readings.read(inputs, "regulators", _gene_list)
+    may_turn = "source" in earlier and not inputs.genes_in
+    if may_turn and _turns(earlier["source"], earlier.get("regulators", ()), regulators or ()):
+        readings.forget("source")
+    table = readings.read(inputs, "source", partial(read_dataset, regulators=regulators))
+    assert table is not None
+    return table
 
-    def read(source: Any, **how: Any) -> tuple[Dataset, tuple[str, ...] | None]:
-        return read_dataset(source, regulators=regulators, **how), regulators
 
-    def still_holds(reading: tuple[Dataset, tuple[str, ...] | None]) -> bool:
-        table, guide = reading
-        if guide == regulators or readings.inputs.genes_in or not table.orientation:
-            return True
-        among_genes = match_genes(regulators or (), table.genes, table.aliases).matched
-        return bool(among_genes) and not match_genes(regulators or (), table.samples).matched
-
-    return readings.read_given("source", read, still_holds=still_holds)[0]
+def _turns(table: Dataset, before: Sequence[str], now: Sequence[str]) -> bool:
+    """Whether a table that was read beside one list might be read the other way beside another."""
+    if before == now or not table.orientation:
+        return False
+    if match_genes(now, table.samples).matched:
+        return True
+    was_guide, is_guide = (
+        bool(match_genes(names, table.genes, table.aliases).matched) for names in (before, now)
+    )
+    return was_guide and not is_guide
 
 
 def _with_arguments_of(
@@ -102,37 +111,3 @@ def _gene_names(names: Any) -> Mapping[str, str]:
 
 def _known_edges(edges: Any) -> KnownEdges:
     return edges if isinstance(edges, KnownEdges) else read_known_edges(edges)
-
-
-def _saved(readings: Readings, table: Dataset) -> SavedInputs:
-    inputs, lists, tables = readings.inputs, {}, {}
-    for name, value in readings.values.items():
-        if name in ("source", "known"):  # A run's known edges can change, and are kept apart.
-            continue
-        if isinstance(value, tuple):
-            lists[name] = value
-        elif isinstance(value, Mapping):
-            tables[name] = [["id", "name"], *([str(k), str(v)] for k, v in value.items())]
-        else:
-            header = ["sample (2)" if column == "sample" else column for column in value.columns]
-            tables[name] = [["sample", *header], *map(list, value.itertuples(name=None))]
-    choices = {
-        name: value
-        for name, value in inputs.choices.items()
-        if name in DECLARED and name not in readings.values
-        if DECLARED[name].reads in (None, "source")  # Other files are kept as understood.
-    }
-    return SavedInputs(
-        files=list(filter(None, map(_file_name, inputs.sources))),
-        # A list can be what showed which way round the table is, so the outcome is pinned.
-        choices=choices | {"genes_in": table.genes_in},
-        preparation=inputs.preparation.changes if inputs.preparation else {},
-        lists=lists,
-        tables=tables,
-    )
-
-
-def _file_name(source: object) -> str | None:
-    if isinstance(source, str | os.PathLike):
-        return Path(os.path.abspath(Path(source).expanduser())).name  # noqa: PTH100
-    return source.name if isinstance(source, Upload) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,43 +14,52 @@ from grnapp.prepare.inputs import Inputs
 Value = TypeVar("Value")
 
 
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    given: object
+    version: object
+    how: object
+    value: Any
+
+
 class Readings:
-    def __init__(self, inputs: Inputs, earlier: Readings | None = None) -> None:
-        self.inputs = inputs
-        self.values: dict[str, Any] = {}
-        """By the field of `Inputs`."""
-        self._kept: dict[str, tuple[object, Any]] = dict(earlier._kept) if earlier else {}
+    """The latest reading of each field of `Inputs`. It starts as a copy of the `earlier` ones."""
 
-    def read(self, name: str, reader: Callable[..., Value], *arguments: object) -> Value | None:
+    def __init__(self, earlier: Readings | None = None) -> None:
+        self._kept: dict[str, _Reading] = dict(earlier._kept) if earlier else {}
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: reading.value for name, reading in self._kept.items()}
+
+    @property
+    def are_current(self) -> bool:
+        return all(_version(each.given) == each.version for each in self._kept.values())
+
+    def read(
+        self, inputs: Inputs, name: str, reader: Callable[..., Value], *arguments: object
+    ) -> Value | None:
         """`reader(the input, *arguments, **how to read it)`, or None if it was not given."""
-        if getattr(self.inputs, name) is None:
-            self._kept.pop(name, None)
+        given, how = getattr(inputs, name), inputs.how_to_read(name)
+        if given is None and name != "source":
+            self.forget(name)
             return None
-        return self.read_given(name, reader, *arguments)
-
-    def read_given(
-        self,
-        name: str,
-        reader: Callable[..., Value],
-        *arguments: object,
-        still_holds: Callable[[Value], bool] = lambda _: True,
-    ) -> Value:
-        given, how = getattr(self.inputs, name), self.inputs.how_to_read(name)
-        key = _version(given), arguments, how
-        if not (
-            name in self._kept and self._kept[name][0] == key and still_holds(self._kept[name][1])
-        ):
+        version, kept = _version(given), self._kept.get(name)
+        if kept is None or (kept.version, kept.how) != (version, (arguments, how)):
             with blaming(name):
-                self._kept[name] = key, reader(given, *arguments, **how)
-        value: Value = self._kept[name][1]
-        self.values[name] = value
+                kept = _Reading(given, version, (arguments, how), reader(given, *arguments, **how))
+            self._kept[name] = kept
+        value: Value = kept.value
         return value
+
+    def forget(self, name: str) -> None:
+        self._kept.pop(name, None)
 
 
 def _version(given: object) -> object:
-    """Equal only for the same files, unchanged."""
+    """Equal only for the same names, or the same paths with unchanged files."""
     if isinstance(given, list | tuple):
-        return [_version(each) for each in given]
+        return [each if isinstance(each, str) else _version(each) for each in given]
     if isinstance(given, os.PathLike):
         path = Path(given).expanduser()
         try:

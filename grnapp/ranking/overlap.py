@@ -71,10 +71,10 @@ class Overlap:
         )
 
 
-def require_overlap(known: KnownEdges, data: PreparedData) -> None:
+def require_overlap(known: KnownEdges, data: PreparedData) -> Overlap:
     """Refuse known edges that no ranking of this data could hold."""
     unscored = Ranking(np.empty((0, 0), np.float32), data.regulators, data.targets)
-    find_overlap(unscored, known, aliases=data.aliases)
+    return find_overlap(unscored, known, aliases=data.aliases)
 
 
 def known_edges_for(source: KnownEdges | EdgeSource, data: PreparedData) -> KnownEdges:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from grnapp.data.prepared import PreparedData
-from grnapp.data.saved_inputs import SavedInputs
+from grnapp.data.saved_inputs import SavedInputs, sheet_rows
 
 # That release's wording, which can no longer change.
 _KINDS = {
@@ -37,9 +37,7 @@ def inputs_of(data: PreparedData, options: Mapping[str, Any]) -> SavedInputs:
     if data.aliases and options.get("gene_names"):
         tables["gene_names"] = [["id", "name"], *map(list, data.aliases.items())]
     if (sheet := data.sample_sheet) is not None:
-        header = ["sample (2)" if column == "sample" else column for column in sheet.columns]
-        rows = [[str(cell) for cell in row] for row in sheet.itertuples(name=None)]
-        tables["sample_sheet"] = [["sample", *header], *rows]
+        tables["sample_sheet"] = sheet_rows(sheet)
     return SavedInputs(
         files=[] if _NOT_ONE_FILE.fullmatch(data.source) else [data.source],
         choices={key: options[key] for key in _READING if options.get(key)},

@@ -47,7 +47,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     print(f"grnapp is at {url}\n{audience}. Press Ctrl+C to stop it.", flush=True)
     opening = None if st.get_option("server.headless") else asyncio.create_task(open_browser(url))
     # What the first page needs is imported while the browser loads the page.
-    threading.Thread(target=import_module, args=["grnapp.ui.data.inputs"], daemon=True).start()
+    threading.Thread(target=import_module, args=["grnapp.drafts.revising"], daemon=True).start()
     yield
     if opening:
         opening.cancel()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from grnapp.errors import InputError
+from grnapp.prepare.inputs import label_of
 from grnapp.ui.pending import end_page
 from grnapp.wording import count_of
 
@@ -30,6 +31,8 @@ def inert(text: object) -> str:
 
 
 def show_error(error: InputError | str) -> None:
+    if isinstance(error, InputError):
+        error = error.worded(lambda name: f'"{label_of(name)}"')
     st.error(inert(error), icon=":material/error:")
 
 

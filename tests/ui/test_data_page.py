@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 
 import grnapp
+from grnapp.data import limits
+from grnapp.data.dataset import Dataset
 from grnapp.errors import InputError
+from grnapp.prepare import loading
 from grnapp.resources import downloads
 from grnapp.resources.examples import EXAMPLES
 from grnapp.ui.data import lists
@@ -54,7 +57,7 @@ def test_bad_input_leaves_the_data_and_does_not_spoil_the_next_file(app, words):
     upload(app, "table", "good.csv", table(list("ABC"), list("vwxyz")).to_csv())
     assert not app.error
     assert prepared(app).regulators == ("A", "B", "C")
-    assert app.session_state["loaded"].inputs.known_edges is None
+    assert prepared(app).known is None
 
 
 def test_an_unclear_orientation_is_asked_about(open_app, words):
@@ -110,11 +113,11 @@ def test_steps_can_be_undone_and_redone(app, press, words):
     before = prepared(app).values
     app.toggle(key="prepare-log_transform").set_value(False).run()
     assert "Took log2" not in words(app)
-    app.multiselect(key="left-out-groups").select("condition: treated").run()
+    app.multiselect(key="prepare-leave_out").select("condition=treated").run()
     assert set(prepared(app).sample_sheet["condition"]) == {"control"}
-    app.multiselect(key="left-out-groups").select("condition: control").run()
+    app.multiselect(key="prepare-leave_out").select("condition=control").run()
     assert app.error
-    assert app.multiselect(key="left-out-groups").value == ["condition: treated"]
+    assert app.multiselect(key="prepare-leave_out").value == ["condition=treated"]
     assert np.array_equal(prepared(press(app, "Back to the defaults")).values, before)
 
 
@@ -124,3 +127,99 @@ def test_batches_go_with_their_sample_sheet(app, words):
     app.button(key="remove-sample_sheet").click().run()
     assert not app.error
     assert "3 batches" not in words(app)
+    assert "Set aside" in words(app)
+    upload(app, "sample_sheet", "sheet.tsv", RNASEQ.sample_sheet.read_bytes())
+    assert "3 batches" in words(app)
+    assert "Set aside" not in words(app)
+
+
+def test_centring_by_the_file_s_own_column_outlasts_a_new_sheet(open_app, words):
+    values = table([f"s{n}" for n in range(12)], ["TP53", "MYC", "EGFR"], "sample")
+    app = upload(open_app(), "table", "t.csv", values.assign(run=["x", "y"] * 6).to_csv())
+    app.selectbox(key="prepare-batch_column").select("run").run()
+    sheet = pd.DataFrame({"sample": values.index[:8], "dose": ["low", "high"] * 4})
+    upload(app, "sample_sheet", "sheet.csv", sheet.to_csv(index=False))
+    assert "2 batches of run" in words(app)
+    assert ":orange[:material/warning:] **8 of 12 samples described" in words(app)
+
+
+def test_a_corrected_table_keeps_the_choices_and_another_keeps_the_lists(open_app, press):
+    values = table(["TP53", "MYC", "EGFR"], [f"s{n}" for n in range(8)])
+    app = upload(open_app(), "table", "t.csv", values.to_csv())
+    upload(app, "regulators", "tfs.txt", "TP53\nMYC\n")
+    app.multiselect(key="prepare-leave_out_samples").select("s3").run()
+    upload(app, "table", "corrected.csv", (values + 1).to_csv())
+    assert (prepared(app).regulators, len(prepared(app).samples)) == (("TP53", "MYC"), 7)
+    others = values.set_axis(["s3", *"abcdefg"], axis=1)
+    upload(app, "table", "other.csv", others.to_csv())
+    assert (prepared(app).regulators, len(prepared(app).samples)) == (("TP53", "MYC"), 8)
+
+
+def test_a_list_that_does_not_fit_a_new_table_is_set_aside_aloud(open_app, press, words):
+    app = upload(open_app(), "table", "t.csv", table(list("ABC"), list("vwxyz")).to_csv())
+    upload(app, "regulators", "tfs.txt", "A\nB\n")
+    upload(app, "table", "u.csv", table(list("DEF"), list("vwxyz")).to_csv())
+    assert "**Regulators**. It comes back" in words(app)
+    assert "Set aside" not in words(press(app, "Forget it"))
+
+
+def test_a_match_tells_how_many_are_used(open_app, words):
+    values = table(list("ABCD"), list("vwxyz"))
+    values.loc["B"] = 1
+    app = upload(open_app(), "table", "t.csv", values.to_csv())
+    upload(app, "regulators", "tfs.txt", "A\nB\nC\n")
+    assert ":orange[:material/warning:] **3 of 3 matched, 2 used**" in words(app)
+    upload(app, "known", "known.tsv", "regulator\ttarget\nA\tC\nA\tB\n")
+    assert "1 of 2 edges can be scored" in words(app)
+
+
+def test_known_edges_that_no_ranking_could_hold_are_refused(open_app):
+    app = upload(open_app(), "table", "t.csv", table(list("ABCD"), list("vwxyz")).to_csv())
+    upload(app, "regulators", "tfs.txt", "A\nB\n")
+    upload(app, "known", "reversed.tsv", "regulator\ttarget\nC\tA\nD\tB\n")
+    assert app.error
+    assert prepared(app).known is None
+
+
+def test_a_refusal_stands_by_its_choice_in_the_app_s_words(open_app, words):
+    app = upload(open_app(), "table", "t.csv", table(list("ABC"), list("vwxyz")).to_csv())
+    upload(app, "targets", "samples.txt", "v\nw\n")
+    assert 'Turn it with "Swap genes and samples".' in words(app)
+    app.selectbox(key="prepare-scale").select("counts").run()
+    (steps,) = (each for each in app.expander if each.label == "Undo or add steps")
+    assert "negative values" in steps.error[0].value
+    assert app.selectbox(key="prepare-scale").value == "auto"
+
+
+def test_a_number_in_error_blocks_the_next_step(app, words):
+    app.number_input(key="prepare-most_variable").set_value(1).run()
+    assert "Enter 2 or more" in words(app)
+    assert app.button(key="next").disabled
+    app.number_input(key="prepare-most_variable").set_value(100).run()
+    assert not app.button(key="next").disabled
+    assert "100 most variable" in words(app)
+
+
+def test_a_table_over_the_limit_can_be_loaded_with_fewer_genes(open_app, press, monkeypatch):
+    from scipy.sparse import random_array
+
+    cells = random_array((20, 3000), density=0.4, rng=0)
+    names = tuple(f"g{n}" for n in range(3000))
+    dataset = Dataset(cells.tocsr(), names, names[:20])
+    monkeypatch.setattr(loading, "read_dataset", lambda *_, **__: dataset)
+    monkeypatch.setattr(limits, "MAX_DENSE_VALUES", 50_000)
+    app = upload(open_app(), "table", "cells.h5ad", "")
+    assert len(prepared(press(app, "Keep only the 2,000 most variable genes")).genes) == 2000
+
+
+def test_only_what_changed_is_read_again(app, monkeypatch):
+    monkeypatch.setattr(loading, "read_dataset", lambda *_, **__: pytest.fail("Read again."))
+    monkeypatch.setattr(loading, "read_known_edges", loading.read_dataset)
+    app.toggle(key="prepare-log_transform").set_value(False).run()
+    app.button(key="remove-sample_sheet").click().run()
+    assert prepared(app).inputs.preparation == {"log_transform": False}
+
+
+def test_colours_can_be_taken_away(app):
+    (colours,) = (box for box in app.selectbox if box.label == "Colour by")
+    assert (colours.value, colours.options[0]) == ("condition", "Nothing")

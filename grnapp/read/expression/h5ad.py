@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import warnings
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from grnapp.data import limits
 from grnapp.data.dataset import Dataset
@@ -27,7 +25,7 @@ class _UnknownEncodingError(InputError):
     pass
 
 
-def read_h5ad(file: h5py.File, source: Path | io.BytesIO, name: str, layer: str | None) -> Dataset:
+def read_h5ad(file: h5py.File, source: IO[bytes], name: str, layer: str | None) -> Dataset:
     # Each matrix with the table of its genes.
     places = {"X": ("X", "var")}
     places |= {key: (f"layers/{key}", "var") for key in file.get("layers", ())}

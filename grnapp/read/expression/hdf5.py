@@ -32,10 +32,11 @@ def read_hdf5(source: Path | Upload, layer: str | None = None) -> Dataset:
     import h5py
 
     name = source.name
-    opened = io.BytesIO(source.content) if isinstance(source, Upload) else source
     with (
         refusing_damage(name, "an h5ad, loom or 10x file", AttributeError),
         limits.within_memory(name),
+        # As a stream, in which a link cannot lead to another file on the server.
+        io.BytesIO(source.content) if isinstance(source, Upload) else source.open("rb") as opened,
         h5py.File(opened, "r") as file,
     ):
         if "obs" in file and "var" in file:

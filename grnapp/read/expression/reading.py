@@ -20,6 +20,7 @@ from grnapp.read.expression import annotated, frames, hdf5, joining, r_files, te
 from grnapp.read.expression.delimited import parse_table
 from grnapp.read.expression.geo import read_geo_or_gct
 from grnapp.read.expression.layout import holds_table
+from grnapp.read.expression.naming import name_of_files
 from grnapp.read.expression.orientation import AmbiguousOrientationError, find_orientation
 from grnapp.read.expression.table import Table
 from grnapp.wording import some_of
@@ -125,7 +126,7 @@ def _read_files(
     packed = sorted(map(read_file, sources), key=lambda file: file.name)
     digests = [hashlib.sha256(file.content).hexdigest() for file in packed]
     checksum = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
-    name = name or packed[0].name + (f" and {len(packed) - 1} more" if packed[1:] else "")
+    name = name or name_of_files([file.name for file in packed])
     files = sorted(unpack(packed), key=lambda file: file.name)
     files = [file for file in files if not file.name.lower().startswith("readme")] or files
     if any(file.content.startswith(b"%%MatrixMarket") for file in files):

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from grnapp.drafts.revising import DraftData
 from grnapp.plots import samples as plots
+from grnapp.prepare.inputs import label_of
 from grnapp.ui.data import session
-from grnapp.ui.data.inputs import Loaded
+from grnapp.ui.data.lists import name_of
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import inert, shape_of
 from grnapp.wording import count_of, some_of
 
 
-def show_shape(loaded: Loaded) -> None:
+def show_shape(loaded: DraftData) -> None:
     dataset, prepared = loaded.dataset, loaded.prepared
     st.subheader(shape_of(len(dataset.genes), len(dataset.samples)), anchor=False)
     lines = [
@@ -18,30 +20,50 @@ def show_shape(loaded: Loaded) -> None:
         f"**Genes:** {inert(some_of(dataset.genes, 5))}",
         f"**Samples:** {inert(some_of(dataset.samples, 3))}",
     ]
+    given = loaded.inputs.choices
+    if others := [name_of(given[name]) for name in given if name in loaded.readings.values]:
+        lines.insert(1, f"**With:** {inert(', '.join(others))}")
+    if chosen := [str(step) for step in prepared.steps if step.kind == "selection"]:
+        lines.append(f"**Chosen:** {inert(' '.join(chosen))}")
     if prepared.values.shape != dataset.values.shape:
         shape = shape_of(len(prepared.genes), len(prepared.samples))
         lines.append(f"**After preparation:** {shape}")
     st.markdown("  \n".join(lines))
 
 
-def flip_button(loaded: Loaded) -> None:
+def flip_button(loaded: DraftData) -> None:
+    other_way = "rows" if loaded.dataset.genes_in == "columns" else "columns"
     st.button(
-        "Swap genes and samples",
+        label_of("genes_in"),
         icon=":material/swap_horiz:",
         width="stretch",
-        on_click=session.request,
-        args=["flip", loaded.inputs.flipped],
+        on_click=session.choose,
+        args=["genes_in", other_way],
     )
 
 
-def show_warnings(loaded: Loaded) -> None:
+def show_warnings(loaded: DraftData) -> None:
+    if aside := list(loaded.draft.set_aside):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.warning(
+                f"Set aside, since it does not fit the files as they are now: "
+                f"**{', '.join(map(label_of, aside))}**. It comes back if it fits again.",
+                icon=":material/warning:",
+            )
+            forget = ["set-aside", lambda: dict.fromkeys(aside)]
+            st.button("Forget it", on_click=session.request, args=forget)
     for warning in loaded.prepared.warnings:
         st.warning(inert(warning), icon=":material/warning:")
 
 
-def show_distributions(loaded: Loaded) -> None:
+def show_distributions(loaded: DraftData) -> None:
     stage = st.segmented_control(
-        "Values", ["Prepared", "As read"], default="Prepared", required=True
+        "Values",
+        ["Prepared", "As read"],
+        default="Prepared",
+        required=True,
+        key="values-shown",
+        persist_state="session",
     )
     if stage == "Prepared":
         figure = plots.distribution_figure(
@@ -54,26 +76,28 @@ def show_distributions(loaded: Loaded) -> None:
     show_figure(figure, reading + _thinning(loaded), name="sample-distributions")
 
 
-def show_components(loaded: Loaded) -> None:
+def show_components(loaded: DraftData) -> None:
     sheet = loaded.prepared.sample_sheet
-    columns = [] if sheet is None else list(sheet.columns)
+    columns = {} if sheet is None else sheet.to_dict("list")
+    options = ["", *columns]
     # Start from a column that forms a few groups, not from one that names every sample.
-    telling = (
-        i for i, name in enumerate(columns) if sheet is not None and 1 < sheet[name].nunique() <= 12
-    )
+    telling = (i for i, name in enumerate(options) if 1 < len(set(columns.get(name, ()))) <= 12)
+    unset = "Nothing" if columns else "Add a sample sheet to colour the samples"
     column = st.selectbox(
         "Colour by",
-        columns,
-        index=next(telling, None),
-        placeholder="Choose a column" if columns else "Add a sample sheet to colour the samples",
+        options,
+        index=next(telling, 0),
+        format_func=lambda option: option or unset,
         disabled=not columns,
+        key=f"colour-by-{options}",
+        persist_state="session",
     )
-    groups = None if sheet is None or column is None else list(sheet[column])
+    groups = columns.get(column)
     figure = plots.pca_figure(loaded.components, loaded.prepared.samples, groups)
     reading = "similar samples lie close together. Look for outliers, and for groups by batch."
     show_figure(figure, reading + _thinning(loaded), name="sample-pca")
 
 
-def _thinning(loaded: Loaded) -> str:
+def _thinning(loaded: DraftData) -> str:
     is_thinned = len(loaded.prepared.samples) > plots.MOST_POINTS
     return f" {count_of(plots.MOST_POINTS, 'evenly spaced sample')} are drawn." * is_thinned

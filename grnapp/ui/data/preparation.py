@@ -1,25 +1,22 @@
-"""What preparation did, and the switches that undo each step."""
+"""What preparation did, and the choices that undo or add a step."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from grnapp.prepare.choices import Preparation
+from grnapp.drafts.revising import DraftData
+from grnapp.prepare import groups
+from grnapp.prepare.choices import FEWEST_VARIABLE, Preparation
 from grnapp.ui.data import session
-from grnapp.ui.data.inputs import Loaded
 from grnapp.ui.text import inert
-from grnapp.ui.widgets import bound
+from grnapp.ui.widgets import bound, number_field
 from grnapp.wording import count_of
 
-_SWITCHES = {
-    "merge_duplicates": "Merge duplicate genes",
-    "drop_empty_samples": "Drop empty samples",
-    "fill_missing": "Fill missing values",
-    "drop_barely_expressed": "Drop barely expressed genes",
-    "normalise_depth": "Normalise for depth",
-    "log_transform": "Take logarithms",
-}
+_FIELDS = Preparation.model_fields
+_SWITCHES = [name for name, field in _FIELDS.items() if field.annotation is bool]
 _SCALES = {
     "auto": "Tell from the values",
     "counts": "Raw counts",
@@ -27,10 +24,9 @@ _SCALES = {
     "logged": "Already logged or scaled",
 }
 _MOST_SAMPLE_CHOICES = 5000
-_MOST_GROUPS = 200
 
 
-def show_steps(loaded: Loaded) -> None:
+def show_steps(loaded: DraftData) -> None:
     steps = (step for step in loaded.prepared.steps if step.kind != "list")
     st.markdown("\n".join(f"1. {inert(step)}" for step in steps))
     if dropped := loaded.prepared.dropped:
@@ -40,79 +36,84 @@ def show_steps(loaded: Loaded) -> None:
                 st.dataframe({"Gene": list(dropped), "Why": list(dropped.values())}, height=240)
 
 
-def choices(loaded: Loaded) -> None:
-    chosen = loaded.inputs.preparation
-    st.caption("A step is taken only where the data needs it. Your file is never changed.")
-    for name, label in _SWITCHES.items():
-        st.toggle(label, **_bound(chosen, name))
-    st.selectbox(
-        "The values are", _SCALES, format_func=_SCALES.__getitem__, **_bound(chosen, "scale")
+def choose_samples(loaded: DraftData) -> None:
+    chosen, columns = _chosen(loaded), loaded.dataset.annotations
+    labels = {
+        groups.group_of(column, value): f"{column}: {value or '(blank)'} ({size:,})"
+        for column in groups.grouping_columns(columns)
+        for value, size in sorted(Counter(columns[column]).items())
+    }
+    hint = "Use all" if labels else "Needs a sample sheet with groups"
+    for name in "keep", "leave_out":
+        _choose_several(chosen, name, labels, hint)
+    samples = loaded.dataset.samples
+    if len(samples) <= _MOST_SAMPLE_CHOICES:
+        _choose_several(chosen, "leave_out_samples", {name: name for name in samples}, "Use all")
+    elif chosen.leave_out_samples:
+        _choose_several(chosen, "leave_out_samples", {}, "Use all")
+
+
+def _choose_several(chosen: Preparation, name: str, labels: Mapping[str, str], hint: str) -> None:
+    picked = list(getattr(chosen, name) or ())
+    options = list(dict.fromkeys([*labels, *picked]))
+    st.multiselect(
+        options=options,
+        format_func=lambda option: labels.get(option, option),
+        placeholder=hint,
+        disabled=not options,
+        select_all=False,
+        **_bound(name, picked),
     )
-    st.number_input(
-        "Keep only the most variable genes",
-        min_value=2,
-        value=None,
+    session.show_problem(name)
+
+
+def choose_steps(loaded: DraftData) -> None:
+    chosen = _chosen(loaded)
+    st.caption("A step is taken only where the data needs it. Your file is never changed.")
+    for name in _SWITCHES:
+        st.toggle(**_bound(name, getattr(chosen, name)))
+        session.show_problem(name)
+    st.selectbox(options=_SCALES, format_func=_SCALES.__getitem__, **_bound("scale", chosen.scale))
+    session.show_problem("scale")
+    number_field(
+        _FIELDS["most_variable"].title or "",
+        chosen.most_variable,
+        partial(session.choose, "most_variable"),
+        key="prepare-most_variable",
+        least=FEWEST_VARIABLE,
+        optional=True,
         step=500,
         placeholder="Keep all",
-        **_bound(chosen, "most_variable"),
+        help=_FIELDS["most_variable"].description,
     )
-    sheet = loaded.sample_sheet
+    session.show_problem("most_variable")
+    _choose_batches(loaded, chosen.batch_column or "")
+    if changes := chosen.changes:
+        undo = ["defaults", lambda: dict.fromkeys(changes)]
+        st.button("Back to the defaults", on_click=session.request, args=undo)
+    session.show_problem("defaults")
+
+
+def _choose_batches(loaded: DraftData, column: str) -> None:
+    # Not centring is an option like any other: Escape would empty a box that can be cleared.
+    options = list(dict.fromkeys(["", *groups.batch_columns(loaded.dataset.annotations), column]))
+    unset = "No centring" if options[1:] else "Needs a sample sheet with batches"
     st.selectbox(
-        "Centre by batch",
-        [] if sheet is None else list(sheet.columns),
-        index=None,
-        placeholder="Needs a sample sheet" if sheet is None else "No centring",
-        disabled=sheet is None,
-        **_bound(chosen, "batch_column"),
+        options=options,
+        format_func=lambda option: option or unset,
+        disabled=not options[1:],
+        **_bound("batch_column", column),
     )
-    _choose_samples(loaded)
-    if chosen != Preparation():
-        st.button("Back to the defaults", on_click=session.amend, args=["preparation", Preparation])
+    session.show_problem("batch_column")
 
 
-def _bound(chosen: Preparation, name: str) -> dict[str, Any]:
+def _chosen(loaded: DraftData) -> Preparation:
+    return loaded.inputs.preparation or Preparation()
+
+
+def _bound(name: str, value: object) -> dict[str, Any]:
     """A widget shows the choice in force, also after a change that was refused."""
-    arguments = bound(f"prepare-{name}", getattr(chosen, name), partial(session.choose, name))
-    return {"help": Preparation.model_fields[name].description, **arguments}
-
-
-def _choose_samples(loaded: Loaded) -> None:
-    samples, sheet = loaded.dataset.samples, loaded.sample_sheet
-    kept = set(loaded.inputs.preparation.samples or samples)
-
-    def keep(names: set[str]) -> None:
-        listed = tuple(sample for sample in samples if sample in names)
-        if listed:
-            session.choose("samples", None if len(listed) == len(samples) else listed)
-        else:
-            session.refuse("preparation", "That would leave out every sample.")
-
-    if len(samples) <= _MOST_SAMPLE_CHOICES:
-        left_out = [sample for sample in samples if sample not in kept]
-        st.multiselect(
-            "Leave out samples",
-            samples,
-            placeholder="Use all",
-            **bound("left-out", left_out, lambda now: keep(set(samples) - set(now))),
-        )
-    if sheet is None:
-        return
-    groups = {
-        f"{column}: {value or '(blank)'}": set(members)
-        for column in sheet.columns
-        if 1 < sheet[column].nunique() <= min(_MOST_GROUPS, len(samples) // 2)
-        for value, members in sheet.groupby(column).groups.items()
-    }
-    absent = [label for label, members in groups.items() if members.isdisjoint(kept)]
-
-    def regroup(now: list[str]) -> None:
-        back = (groups[label] for label in absent if label not in now)
-        keep(kept.union(*back).difference(*(groups[label] for label in now if label not in absent)))
-
-    if groups:
-        st.multiselect(
-            "Leave out groups of samples",
-            groups,
-            placeholder="Use all",
-            **bound("left-out-groups", absent, regroup),
-        )
+    arguments = bound(
+        f"prepare-{name}", value, lambda now: session.choose(name, None if now == "" else now)
+    )
+    return {"label": _FIELDS[name].title, "help": _FIELDS[name].description, **arguments}

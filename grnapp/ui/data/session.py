@@ -1,17 +1,24 @@
-"""The data that this browser tab has loaded. A change takes effect whole, or not at all."""
+"""The data that this browser tab has loaded. A change takes effect whole, or not at all.
 
-import secrets
-from collections.abc import Callable
+A tab holds what it shows, and keeps a draft of its inputs on disk under the token in its address.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import streamlit as st
 
+from grnapp.drafts.revising import DraftData, load_draft, revise
+from grnapp.drafts.store import DraftStore, InputsDraft, new_token
 from grnapp.errors import InputError
+from grnapp.prepare.readings import Readings
 from grnapp.ui import state
-from grnapp.ui.data.inputs import Inputs, Loaded
 from grnapp.ui.text import show_error
 
-Change = Callable[[], Inputs]
+Choices: TypeAlias = Mapping[str, Any]
+TABLE = "source"
+"""The place for what goes wrong with a table."""
 
 
 @dataclass(frozen=True)
@@ -19,81 +26,110 @@ class Problem:
     """A change that was refused."""
 
     place: str
-    change: Change
+    choices: Choices
     error: InputError
 
 
-@st.cache_resource(ttl=3600, max_entries=8, show_spinner=False)
-def _shelf(owner: str | None, token: str) -> list[Loaded]:
-    """Holds a tab's data outside its session, which a refresh ends."""
-    return []
-
-
-def loaded() -> Loaded | None:
-    current: Loaded | None = st.session_state.get("loaded")
-    if token := state.recall("data"):
-        shelf = _shelf(state.owner(), token)
-        if current is None and shelf:
-            current = st.session_state["loaded"] = shelf[0]
-        elif current and not shelf:  # It has expired while the tab was in use.
-            shelf.append(current)
+def loaded() -> DraftData | None:
+    """What this tab shows: its `inputs`, and the `prepared` data with any `known` edges."""
+    if "draft" not in st.session_state and (token := state.recall("data")):
+        _restore(token)
+    if draft := st.session_state.get("draft"):
+        _keep_address(draft)
+    current: DraftData | None = st.session_state.get("loaded")
     return current
 
 
-def request(place: str, change: Change) -> None:
-    """For widgets' callbacks. If the change is refused, the message appears at `place`."""
-    st.session_state.setdefault("changes", []).append((place, change))
+def drafts() -> DraftStore:
+    return DraftStore(state.owner())
 
 
-def amend(field: str, make: Callable[[], object]) -> None:
-    """Request a new value for one field of the inputs, which is also the place for a refusal."""
-    request(field, lambda: _inputs().having(field, make()))
+@st.cache_resource(ttl=3600, max_entries=4, show_spinner=False)
+def _recent(owner: str | None, token: str) -> list[DraftData]:
+    """Spares a reload the reading. What drops out of here is read again from its draft."""
+    return []
+
+
+def _restore(token: str) -> None:
+    if (draft := drafts().open(token)) is None:
+        return
+    recent = _recent(state.owner(), token)
+    current = next(iter(recent), None)
+    if current is None or current.draft != draft or not current.readings.are_current:
+        readings = Readings(current.readings if current else None)
+        current = _attempt(TABLE, dict, lambda _: load_draft(draft, readings))
+    recent[:] = [current] if current else []
+    # Even if a file has gone, the other choices stay for the table that replaces it.
+    st.session_state.update({"draft": draft, "loaded": current, "data-token": token})
+
+
+def _keep_address(draft: InputsDraft) -> None:
+    """Where another tab has changed the draft, this one moves to an address of its own."""
+    if drafts().open(st.session_state["data-token"]) != draft:
+        token = new_token()
+        drafts().save(token, draft)
+        st.session_state["data-token"] = token
+    state.remember("data", st.session_state["data-token"])
+
+
+def request(place: str, make: Callable[[], Choices]) -> None:
+    """For widgets' callbacks. If the choices are refused, the message appears at `place`."""
+    st.session_state.setdefault("changes", []).append((place, make))
 
 
 def choose(name: str, value: object) -> None:
-    """Request one choice of preparation."""
-    amend("preparation", lambda: _inputs().preparation.model_copy(update={name: value}))
+    """Request one input or choice of preparation; None undoes it."""
+    request(name, lambda: {name: value})
 
 
-def refuse(place: str, why: str) -> None:
-    st.session_state["problem"] = Problem(place, _inputs, InputError(why))
-
-
-def _inputs() -> Inputs:
-    if current := loaded():
-        return current.inputs
-    raise InputError("Load an expression table first.")
-
-
-def settle() -> None:
-    """Carry out what was requested."""
-    changes = st.session_state.get("changes", [])
+def settle() -> bool:
+    """Carry out what was requested, and tell whether all of it could be."""
+    changes, is_done = st.session_state.get("changes", []), True
+    if changes:
+        dismiss_problem()
     while changes:
-        place, change = changes[0]
-        st.session_state["problem"] = None
+        place, make = changes[0]
         try:
-            with st.spinner("Reading and preparing the data..."):
-                _keep(Loaded.of(change()))
-        except InputError as error:
-            st.session_state["problem"] = Problem(place, change, error.with_traceback(None))
-        except MemoryError:
-            refusal = InputError("This does not fit in the computer's memory. Filter it first.")
-            st.session_state["problem"] = Problem(place, change, refusal)
+            is_done &= _attempt(place, make, _revise) is not None
         except Exception:
             changes.clear()
             raise
         # Not before, so that a click that interrupts this does not lose the change.
         del changes[:1]
+    return is_done
 
 
-def _keep(new: Loaded) -> None:
-    st.session_state["loaded"] = new
-    st.session_state["data-version"] = version() + 1
-    # A copied link must not let two tabs write to one shelf.
-    token = st.session_state.setdefault("data-token", secrets.token_hex(4))
-    _shelf(state.owner(), token)[:] = [new]
+def _attempt(
+    place: str, make: Callable[[], Choices], load: Callable[[Choices], DraftData]
+) -> DraftData | None:
+    choices: Choices = {}
+    try:
+        with st.spinner("Reading and preparing the data..."):
+            choices = make()
+            return load(choices)
+    except InputError as error:
+        refusal = error.with_traceback(None)
+    except MemoryError:
+        refusal = InputError("This does not fit in the computer's memory. Filter it first.")
+    except OSError as error:
+        refusal = InputError(f"This could not be saved: {error.strerror}. Check the disk.")
+    st.session_state["problem"] = Problem(place, choices, refusal)
+    return None
+
+
+def _revise(choices: Choices) -> DraftData:
+    current = loaded()
+    readings = Readings(current.readings if current else None)
+    new = revise(st.session_state.get("draft"), choices, readings)
+    token = st.session_state.get("data-token") or new_token()
+    drafts().save(token, new.draft)
+    _recent(state.owner(), token)[:] = [new]
+    st.session_state.update(
+        {"draft": new.draft, "loaded": new, "data-token": token, "data-version": version() + 1}
+    )
     state.remember("data", token)
     state.remember("repeat", None)
+    return new
 
 
 def version() -> int:
@@ -101,9 +137,9 @@ def version() -> int:
     return int(st.session_state.get("data-version", 0))
 
 
-def problem_at(place: str) -> Problem | None:
-    problem: Problem | None = st.session_state.get("problem")
-    return problem if problem and problem.place == place else None
+def problem() -> Problem | None:
+    found: Problem | None = st.session_state.get("problem")
+    return found
 
 
 def dismiss_problem() -> None:
@@ -111,5 +147,6 @@ def dismiss_problem() -> None:
 
 
 def show_problem(place: str) -> None:
-    if problem := problem_at(place):
-        show_error(problem.error)
+    with st.container():  # Always there, so that the widgets below keep their places.
+        if (found := problem()) and found.place == place:
+            show_error(found.error)

@@ -1,22 +1,18 @@
-"""The ways to bring in an expression table, and the questions that one may raise."""
+"""The ways to bring in an expression table."""
 
-from dataclasses import replace
+import os
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
+from grnapp.drafts.starting import benchmark_choices, example_choices
 from grnapp.read.cells.files import Upload
-from grnapp.read.cells.labels import made_unique
-from grnapp.read.expression.reading import AmbiguousOrientationError, SheetChoiceError
 from grnapp.resources.downloads import DREAM4_NETWORKS
 from grnapp.resources.examples import EXAMPLES
 from grnapp.ui import state
-from grnapp.ui.data import session
-from grnapp.ui.data.inputs import TableChoice, dream4_inputs, example_inputs
-from grnapp.ui.text import inert, show_error
-from grnapp.wording import some_of
-
-PLACE = "table"
+from grnapp.ui.data import questions, session
 
 
 def choose_table() -> None:
@@ -28,7 +24,7 @@ def choose_table() -> None:
         on_change=_read_uploads,
         args=[key],
     )
-    _answer_or_error()
+    questions.ask_or_explain(session.TABLE)
     st.caption(
         "CSV, TSV, Excel, GEO, GCT, featureCounts, Parquet, h5ad, loom or 10x, zipped or not. "
         "Raw counts are fine. Select files that belong together (10x, or one a sample) at once."
@@ -40,8 +36,8 @@ def choose_table() -> None:
                 example.title,
                 icon=":material/science:",
                 key=f"example-{name}",
-                on_click=session.request,
-                args=[PLACE, partial(example_inputs, example)],
+                on_click=_request,
+                args=[partial(example_choices, example)],
             )
             st.caption(example.description)
     if state.is_own_computer():
@@ -51,7 +47,7 @@ def choose_table() -> None:
 
 def _read_uploads(key: str) -> None:
     if files := [Upload(file.name, file.getvalue()) for file in st.session_state[key]]:
-        session.request(PLACE, TableChoice(files))
+        _request(lambda: {"source": tuple(map(session.drafts().keep, files))})
         # An empty box, so that a refused file is not joined to the next one.
         st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
 
@@ -60,7 +56,9 @@ def _open_by_path() -> None:
     def read() -> None:
         # Windows' "Copy as path" adds quotes.
         if path := st.session_state["table-path"].strip().strip("\"'"):
-            session.request(PLACE, TableChoice([path]))
+            # Unlike Path's own method, this passes over a ~name that is no account.
+            file = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+            _request(lambda: {"source": (file,)})
 
     with (
         st.expander("Open a large file or a folder by its path", icon=":material/folder_open:"),
@@ -79,53 +77,9 @@ def _benchmarks() -> None:
         )
         with st.container(horizontal=True):
             for number in DREAM4_NETWORKS:
-                change = partial(dream4_inputs, number)
-                st.button(f"Network {number}", on_click=session.request, args=[PLACE, change])
+                change = partial(benchmark_choices, number)
+                st.button(f"Network {number}", on_click=_request, args=[change])
 
 
-def _answer_or_error() -> None:
-    problem = session.problem_at(PLACE)
-    if problem is None:
-        return
-    choice, error = problem.change, problem.error
-    if isinstance(choice, TableChoice) and isinstance(error, AmbiguousOrientationError):
-        _ask_orientation(choice, error.preview)
-    elif isinstance(choice, TableChoice) and isinstance(error, SheetChoiceError):
-        _ask_sheet(choice, error.sheets)
-    else:
-        show_error(error)
-        if isinstance(choice, TableChoice) and (choice.sheet or choice.genes_in):
-            again = TableChoice(choice.source)
-            st.button("Change my answer", on_click=session.request, args=[PLACE, again])
-
-
-def _ask_orientation(choice: TableChoice, preview: list[list[str]]) -> None:
-    import pandas as pd
-
-    header, *rows = preview
-    names = {"rows": [row[0] for row in rows], "columns": header[1:]}
-    with st.container(border=True):
-        st.markdown(f"#### Where are the genes in {inert(choice.name)}?")
-        st.dataframe(pd.DataFrame(rows, columns=made_unique(header)), hide_index=True)
-        with st.container(horizontal=True):
-            for where in ("rows", "columns"):
-                st.button(
-                    f"In {where}: {inert(some_of(names[where], 2))}",
-                    key=f"genes-in-{where}",
-                    type="primary",
-                    on_click=session.request,
-                    args=[PLACE, replace(choice, genes_in=where)],
-                )
-
-
-def _ask_sheet(choice: TableChoice, sheets: tuple[str, ...]) -> None:
-    with st.container(border=True):
-        st.markdown(f"#### Which sheet of {inert(choice.name)} holds the expression values?")
-        with st.container(horizontal=True):
-            for number, sheet in enumerate(sheets):
-                st.button(
-                    inert(sheet),
-                    key=f"sheet-{number}",
-                    on_click=session.request,
-                    args=[PLACE, replace(choice, sheet=sheet)],
-                )
+def _request(make: Callable[[], session.Choices]) -> None:
+    session.request(session.TABLE, make)

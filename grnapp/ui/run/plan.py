@@ -105,7 +105,7 @@ def basis() -> Basis | None:
             repeat(None)
             raise
     loaded = session.loaded()
-    return Basis(loaded.prepared, loaded.inputs.known_edges) if loaded else None
+    return Basis(loaded.prepared, loaded.prepared.known) if loaded else None
 
 
 def _take_over(run: Run) -> Basis:

@@ -1,0 +1,50 @@
+"""How much of each file that goes with a table is really used."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grnapp.data.gene_matching import match_genes
+from grnapp.drafts.revising import DraftData
+from grnapp.wording import count_of, some_of
+
+
+@dataclass(frozen=True)
+class Coverage:
+    summary: str
+    is_whole: bool
+    unused: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The names that play no part, by the reason."""
+
+
+def coverage_of(loaded: DraftData, name: str) -> Coverage | None:
+    """For a field of `Inputs`; None if it was not given."""
+    read = loaded.readings.values
+    if name not in read:
+        return None
+    given = read[name]
+    if name == "known":
+        summary = f"{loaded.known_in_use:,} of {count_of(len(given), 'edge')} can be scored"
+        return Coverage(summary, loaded.known_in_use == len(given))
+    if name == "sample_sheet":
+        blank = list(given.index[(given == "").all(axis=1)])
+        summary = f"{len(given) - len(blank):,} of {count_of(len(given), 'sample')} described"
+        return _coverage(
+            f"{summary} by {some_of(given.columns)}", {"of samples not described": blank}
+        )
+    if name == "gene_names":
+        genes = read["source"].genes
+        named = sum(old != new for old, new in zip(genes, loaded.dataset.genes, strict=True))
+        return Coverage(f"New names for {named:,} of {count_of(len(genes), 'gene')}", True)
+    match = match_genes(given, loaded.dataset.genes, loaded.dataset.aliases)
+    dropped = [gene for gene in match.matched if gene in loaded.prepared.dropped]
+    used = f", {len(getattr(loaded.prepared, name)):,} used" if dropped else ""
+    return _coverage(
+        match.summary + used, {"not found": match.misses, "dropped in preparation": dropped}
+    )
+
+
+def _coverage(summary: str, unused: Mapping[str, Sequence[str]]) -> Coverage:
+    unused = {why: names for why, names in unused.items() if names}
+    return Coverage(summary, not unused, unused)

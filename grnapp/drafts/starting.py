@@ -1,0 +1,28 @@
+"""The choices that named data stands for. They replace all earlier ones."""
+
+from typing import Any
+
+from grnapp.prepare.choices import Preparation
+from grnapp.prepare.inputs import DECLARED
+from grnapp.resources import downloads
+from grnapp.resources.examples import Example
+
+_NOTHING: dict[str, Any] = dict.fromkeys([*DECLARED, *Preparation.model_fields])
+
+
+def example_choices(example: Example) -> dict[str, Any]:
+    return _NOTHING | {
+        "source": (example.expression,),
+        "regulators": example.regulators,
+        "sample_sheet": example.sample_sheet,
+        "known": example.known_edges,
+    }
+
+
+def benchmark_choices(number: int) -> dict[str, Any]:
+    network = downloads.DREAM4_NETWORKS[number]
+    return _NOTHING | {
+        "source": (downloads.fetch(network.expression),),
+        "genes_in": "columns",
+        "known": downloads.fetch(network.known_edges),
+    }

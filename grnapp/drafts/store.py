@@ -1,0 +1,101 @@
+"""Drafts and their uploaded files on disk, so that they outlast a reload and a restart."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grnapp.paths import home
+from grnapp.prepare.inputs import Inputs
+from grnapp.read.cells.files import Upload
+
+KEPT_DAYS = 7
+_TOKEN = re.compile(r"[0-9a-f]{8,32}")
+_NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]' if os.name == "nt" else r"[\x00/]")
+
+
+@dataclass(frozen=True)
+class InputsDraft:
+    """Its files are paths, and its other choices are JSON values or tuples of them."""
+
+    inputs: Inputs
+    set_aside: Mapping[str, Any] = field(default_factory=dict)
+    """Choices that stopped fitting when a file changed. They return if they fit again."""
+
+
+def new_token() -> str:
+    return secrets.token_hex(6)
+
+
+class DraftStore:
+    """One owner's drafts. What nobody has opened for `KEPT_DAYS` is deleted."""
+
+    def __init__(self, owner: str | None = None) -> None:
+        self._root = home() / "drafts"
+        self._folder = self._root / (owner or "own")
+
+    def open(self, token: str) -> InputsDraft | None:
+        """None if there is no such draft, or none that this release can read."""
+        if not _TOKEN.fullmatch(token):
+            return None
+        path = self._folder / f"{token}.json"
+        try:
+            choices, set_aside = json.loads(path.read_bytes(), object_hook=_decoded)
+            draft = InputsDraft(Inputs(()).choosing(**choices), set_aside)
+            path.touch()
+        except (OSError, ValueError, TypeError):
+            return None
+        for each in *draft.inputs.paths, *set_aside.values():
+            if isinstance(each, Path) and each.parent.parent == self._folder:
+                with suppress(OSError):
+                    os.utime(each.parent)
+        return draft
+
+    def save(self, token: str, draft: InputsDraft) -> None:
+        choices = {"source": draft.inputs.source, **draft.inputs.choices}
+        text = json.dumps([choices, draft.set_aside], default=lambda path: {"file": str(path)})
+        self._write(self._folder / f"{token}.json", text.encode())
+        self._clear_old()
+
+    def keep(self, upload: Upload) -> Path:
+        """Where the upload now is, under its own name. The same file is kept once."""
+        name = _NOT_IN_NAMES.sub("_", upload.name) if upload.name.strip(". ") else "file"
+        path = self._folder / hashlib.sha256(upload.content).hexdigest()[:32] / name
+        if not path.exists():
+            self._write(path, upload.content)
+        os.utime(path.parent)
+        return path
+
+    def _write(self, path: Path, content: bytes) -> None:
+        self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f".{new_token()}")
+        try:
+            unfinished.write_bytes(content)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+    def _clear_old(self) -> None:
+        oldest = time.time() - KEPT_DAYS * 24 * 3600
+        for path in self._root.glob("*/*"):
+            with suppress(OSError):  # Another tab may be clearing as well.
+                if path.stat().st_mtime < oldest:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                    path.parent.rmdir()  # Only once the owner has nothing left.
+
+
+def _decoded(values: dict[str, Any]) -> object:
+    if values.keys() == {"file"}:
+        return Path(values["file"])
+    return {key: tuple(each) if isinstance(each, list) else each for key, each in values.items()}

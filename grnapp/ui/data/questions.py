@@ -1,0 +1,74 @@
+"""What a table leaves open, asked where it was chosen."""
+
+import streamlit as st
+
+from grnapp.read.cells.labels import made_unique
+from grnapp.read.expression.reading import AmbiguousOrientationError, SheetChoiceError
+from grnapp.ui.data import session
+from grnapp.ui.data.session import Problem
+from grnapp.ui.text import inert, show_error
+from grnapp.wording import some_of
+
+_USUAL_GENES = 2000
+
+
+def ask_or_explain(place: str) -> None:
+    """A refusal at this place: as a question, if an answer would let the change go ahead."""
+    with st.container():
+        problem = session.problem()
+        if problem is None or problem.place != place:
+            return
+        error = problem.error
+        if isinstance(error, AmbiguousOrientationError):
+            _ask_orientation(problem, error.preview)
+        elif isinstance(error, SheetChoiceError) and error.culprit == "source":
+            _ask_sheet(problem, error.sheets)
+        else:
+            show_error(error)
+            if "source" in problem.choices:
+                with st.container(horizontal=True):
+                    _offer_remedies(problem)
+
+
+def _answer(label: str, problem: Problem, key: str, **answer: object) -> None:
+    choices = {**problem.choices, **answer}
+    st.button(label, key=key, on_click=session.request, args=[problem.place, lambda: choices])
+
+
+def _table_name(problem: Problem) -> str:
+    return inert(problem.choices["source"][0].name) if "source" in problem.choices else "the table"
+
+
+def _offer_remedies(problem: Problem) -> None:
+    """The page's own widgets act on the loaded table, not on one that was refused."""
+    remedy = problem.error.remedy[1] if problem.error.remedy else None
+    if remedy == "most_variable":
+        label = f"Keep only the {_USUAL_GENES:,} most variable genes"
+        _answer(label, problem, "fewer-genes", most_variable=_USUAL_GENES)
+    if remedy == "genes_in":
+        for where in "rows", "columns":
+            _answer(f"Swap: genes are in {where}", problem, f"genes-in-{where}", genes_in=where)
+    if problem.choices.get("sheet") or problem.choices.get("genes_in"):
+        _answer("Change my answer", problem, "answer-again", sheet=None, genes_in=None)
+
+
+def _ask_orientation(problem: Problem, preview: list[list[str]]) -> None:
+    import pandas as pd
+
+    header, *rows = preview
+    names = {"rows": [row[0] for row in rows], "columns": header[1:]}
+    with st.container(border=True):
+        st.markdown(f"#### Where are the genes in {_table_name(problem)}?")
+        st.dataframe(pd.DataFrame(rows, columns=made_unique(header)), hide_index=True)
+        with st.container(horizontal=True):
+            for where, first in names.items():
+                label = f"In {where}: {inert(some_of(first[:2]))}, \N{HORIZONTAL ELLIPSIS}"
+                _answer(label, problem, f"genes-in-{where}", genes_in=where)
+
+
+def _ask_sheet(problem: Problem, sheets: tuple[str, ...]) -> None:
+    with st.container(border=True):
+        st.markdown(f"#### Which sheet of {_table_name(problem)} holds the expression values?")
+        with st.container(horizontal=True):
+            for number, sheet in enumerate(sheets):
+                _answer(inert(sheet), problem, f"sheet-{number}", sheet=sheet)
