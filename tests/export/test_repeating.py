@@ -1,3 +1,4 @@
+import json
 import os
 import shlex
 import subprocess
@@ -20,6 +21,7 @@ from grnapp.ranking.provenance import Inferred
 from grnapp.read.gene_lists import parse_gene_list
 from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store
+from grnapp.runs.saved_data import read_data, write_data
 
 SETTINGS = {
     "members": "plsnet,partial-correlation",
@@ -80,6 +82,24 @@ def samples_with_commas(counts, path):
     return grnapp.load(path, regulators=counts.index[:12], preparation=preparation)
 
 
+def one_group_of_many(counts, path):
+    counts.to_csv(path, sep="\t")
+    sheet = pd.DataFrame(
+        {"type": ["B", "T, naive", "NK"] * 32, "donor": [1, 2, 3, 4] * 24}, counts.columns
+    )
+    preparation = grnapp.Preparation(
+        keep={"type": "T, naive"}, leave_out={"donor": 1}, leave_out_samples=counts.columns[1]
+    )
+    return grnapp.load(path, sample_sheet=sheet, preparation=preparation)
+
+
+def a_file_for_each_sample(counts, path):
+    files = [path.with_name(f"{sample}.txt") for sample in counts.columns[:8]]
+    for file in files:
+        counts[file.stem].to_csv(file, sep="\t", header=False)
+    return grnapp.load(files)
+
+
 @pytest.mark.parametrize(
     "loaded",
     [
@@ -88,6 +108,8 @@ def samples_with_commas(counts, path):
         everything_listed,
         numbered_genes,
         samples_with_commas,
+        one_group_of_many,
+        a_file_for_each_sample,
     ],
 )
 def test_the_command_gives_the_same_ranking(loaded, counts, tmp_path, monkeypatch):
@@ -140,3 +162,28 @@ def test_what_the_command_cannot_repeat_is_said(changes, note, network):
     data = replace(network.result.data, inputs=SavedInputs(["data.tsv"]))
     assert not repeat_of(Inferred(data, RECIPE, 7, {})).notes
     assert note in " ".join(repeat_of(Inferred(replace(data, **changes), RECIPE, 7, {})).notes)
+
+
+@pytest.mark.parametrize("loaded", [pasted_list_and_batches, renamed_genes, numbered_genes])
+def test_a_run_that_kept_no_inputs_is_repeated_from_its_data(loaded, counts, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRNAPP_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    data = loaded(counts, tmp_path / "counts.tsv")
+    write_data(tmp_path, data)
+    saved = json.loads((tmp_path / "data.json").read_text())
+    inputs, _ = saved.pop("inputs"), saved.pop("step_kinds")
+    flags = {f"{name.removesuffix('s')}_list": True for name in inputs["lists"]}
+    flags |= {"gene_names": True} if "gene_names" in inputs["tables"] else {}
+    saved["options"] = inputs["choices"] | inputs["preparation"] | flags
+    (tmp_path / "data.json").write_text(json.dumps(saved))
+
+    old = read_data(tmp_path)
+    assert [step.kind for step in old.steps[1:2]] == ["orientation"]
+    repeat = repeat_of(Inferred(old, RECIPE, 7, {}))
+    (tmp_path / "inputs").mkdir()
+    for name, content in repeat.files.items():
+        (tmp_path / name).write_bytes(content)
+    CliRunner().invoke(app, repeat.arguments[1:], catch_exceptions=False)
+    again = Store().list()[0].data
+    assert (again.regulators, again.targets) == (data.regulators, data.targets)
+    np.testing.assert_array_equal(again.values, data.values)

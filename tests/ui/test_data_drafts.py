@@ -185,13 +185,15 @@ def test_any_path_of_choices_gives_what_python_gives(seed, app, open_app, restar
     files, choices = {"source": counts(0), "sample_sheet": FILES["sample_sheet"]}, {}
     expected = grnapp.load(**files)
     for _ in range(20):
+        before = expected.inputs
         new_files, new_choices = act(app, files, choices, chance)
         try:
             expected = grnapp.load(**new_files, preparation=grnapp.Preparation(**new_choices))
         except grnapp.InputError:
             assert app.error
         else:
-            assert not app.error
+            # An earlier refusal stays in view until something changes.
+            assert not app.error or expected.inputs == shown(app).inputs == before
             files, choices = new_files, new_choices
         if chance.random() < 0.3:
             app = restart(app) if chance.random() < 0.5 else open_app(**app.query_params)

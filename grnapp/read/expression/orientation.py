@@ -13,6 +13,8 @@ from grnapp.wording import some_of
 
 _ENOUGH_EVIDENCE = 0.45
 _PREVIEW = 6
+# The same whatever the clue, so that adding a list does not outdate a table that was read before.
+_JUDGED = "judging by the names and the table's shape"
 
 
 class AmbiguousOrientationError(InputError):
@@ -35,18 +37,18 @@ def find_orientation(table: Table, regulators: Sequence[str]) -> tuple[GenesIn, 
         in_rows = len(match_genes(regulators, names).matched)
         in_columns = len(match_genes(regulators, header).matched)
         if in_rows > 4 * in_columns or in_columns > 4 * in_rows:
-            return "rows" if in_rows > in_columns else "columns", "where the regulators are"
+            return "rows" if in_rows > in_columns else "columns", _JUDGED
     evidence = _evidence_for_rows(table)
     names_genes = labels.is_heading(table.corner, labels.GENE_HEADING)
     if header and numbered and len(table.row_labels) < 2 and not names_genes:
         height, width = table.values.shape
         is_genome_tall = height >= 2000 and height > 20 * width
         if labels.gene_likeness(header) > (0.2 if is_genome_tall else -_ENOUGH_EVIDENCE):
-            return "columns", "since only the columns have names"
+            return "columns", _JUDGED
     elif rows and not header and evidence > -_ENOUGH_EVIDENCE:
-        return "rows", "since only the rows have names"
+        return "rows", _JUDGED
     elif (header or rows) and abs(evidence) >= _ENOUGH_EVIDENCE:
-        return "rows" if evidence > 0 else "columns", "judging by the table's names and shape"
+        return "rows" if evidence > 0 else "columns", _JUDGED
     height, width = table.values.shape
     raise AmbiguousOrientationError(
         f"{table.name}: cannot tell whether the genes are the {height:,} rows "
