@@ -152,6 +152,7 @@ def test_names_from_files_stay_text(server, page):
     upload(page, HOSTILE[0], edges)
     expect(page.get_by_text(f"All pages now show {HOSTILE[0]}")).to_be_visible()
     page.reload()
+    page.get_by_role("tab", name="Rank versus rank").click()
     expect(page.locator(".xtitle").first).to_have_text(f"Rank in {HOSTILE[0]}")
     for title in "Degrees", "Direction", "Evaluation":
         go_to(page, title)

@@ -47,7 +47,7 @@ def test_cuts_match_scikit_learn(simulation):
     assert cuts.best_f1().edges == (table["score"] >= scores[best]).sum()
     assert cuts.best_f1().precision == pytest.approx(precision[best])
     assert cuts.at_precision(0.3).recall == pytest.approx(recall[precision >= 0.3].max())
-    assert checks.network(cuts.at_precision(0.3).edges).recovery().precision >= 0.3
+    assert checks.cut(cuts.at_precision(0.3).edges).recovery().precision >= 0.3
     assert cuts.at_precision(min(1, cuts.highest_precision + 0.01)) is None
 
 

@@ -26,7 +26,7 @@ def test_shares_match_repeats_made_with_numpy(prepared, regulons, cutoff):
     data = prepared(regulons(20), 6)
     checks = grnapp.check(data, method="pearson")
     checks.stability(repeats=4)
-    network, kept = checks.network(cutoff), []
+    network, kept = checks.cut(cutoff), []
     for pair in range(2):
         for half in np.split(checks.inference.shuffled_samples("halves", pair), 2):
             scores = np.abs(np.corrcoef(data.values[half].T) - np.eye(66))[:6].round(6)
@@ -53,7 +53,7 @@ def test_more_draws_agree_better(simulation):
     shares = []
     for draws, verdict in (4, "should be larger"), (1500, "was large enough"):
         checks = grnapp.check(simulation.expression, method="plsnet", settings={"draws": draws})
-        shares.append(agreement(checks.draws(), checks.network(100)))
+        shares.append(agreement(checks.draws(), checks.cut(100)))
         assert verdict in checks.summary(100)
     assert shares[0] < 0.8 < shares[1]
 
@@ -66,4 +66,4 @@ def test_only_ensembles_grow_and_can_be_checked(simulation):
     with pytest.raises(grnapp.InputError, match="no ensemble"):
         checks.draws()
     with pytest.raises(grnapp.InputError, match="Measure stability"):
-        checks.network(Cutoff("edges", 10, 0.5))
+        checks.result.at(Cutoff("edges", 10, 0.5))
