@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 
 from grnapp.arrays import Floats
+from grnapp.data.columns import Columns
 from grnapp.data.steps import Step
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ class Dataset:
     """The matrices to choose from, where an AnnData, loom or R object has several."""
     orientation: str = ""
     """A sentence on how `genes_in` was settled, unless the format settles it."""
+    columns: Columns = field(default_factory=Columns)
+    """The role that each column of a table was given. Other formats have none."""
     _unflipped: Dataset | None = field(default=None, repr=False)
 
     @property

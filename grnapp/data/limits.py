@@ -9,6 +9,8 @@ MAX_BYTES = 4 * 2**30
 """For a file that is held in memory while it is read, after unpacking."""
 MAX_GENES = 250_000
 MAX_SAMPLES = 500_000
+MAX_LONG_ROWS = 5_000_000
+MAX_LINE_BYTES = 32 * 2**20
 MAX_FEATURES = 1_000_000
 """Genes together with the peaks and tags that are left out on reading."""
 MAX_DENSE_VALUES = 2**30

@@ -27,6 +27,12 @@ class Upload:
 
     name: str
     content: bytes = field(repr=False)
+    folder: str = ""
+    """Where it lay, which can be all that names its sample."""
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.folder, self.name)
 
 
 FileSource: TypeAlias = str | os.PathLike[str] | Upload
@@ -49,7 +55,7 @@ def read_file(source: FileSource) -> Upload:
     path = Path(source).expanduser()
     try:
         _check_size(path.name, path.stat().st_size)
-        return Upload(path.name, path.read_bytes())
+        return Upload(path.name, path.read_bytes(), path.absolute().parent.as_posix())
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
 
@@ -116,6 +122,12 @@ def _check_size(name: str, size: int) -> None:
         )
 
 
+def _member(archive: Upload, path: str, content: bytes) -> Upload:
+    inside = PurePosixPath(path.replace("\\", "/").lstrip("/"))
+    folder = PurePosixPath(archive.folder, archive.name.partition(".")[0], inside.parent)
+    return Upload(inside.name, content, str(folder))
+
+
 @dataclass
 class _Unpacker:
     """Opens one archive, and those inside it, within a budget of bytes."""
@@ -142,21 +154,21 @@ class _Unpacker:
                 self._spend(sum(entry.file_size for entry in entries))
                 if is_workbook(content):
                     return None
-                return [Upload(PurePosixPath(e.filename).name, archive.read(e)) for e in entries]
+                return [_member(file, e.filename, archive.read(e)) for e in entries]
         if content[257:262] == b"ustar":
             with tarfile.open(fileobj=stream) as tar:
                 return [
-                    Upload(PurePosixPath(item.name).name, self._drain(inside, stream))
+                    _member(file, item.name, self._drain(inside, stream))
                     for item in tar
                     if item.isfile() and (inside := tar.extractfile(item))
                 ]
         name = PurePosixPath(file.name).stem if file.name.endswith(_ENDINGS) else file.name
         if content.startswith(b"\x1f\x8b"):
-            return [Upload(name, self._drain(gzip.GzipFile(fileobj=stream), stream))]
+            return [Upload(name, self._drain(gzip.GzipFile(fileobj=stream), stream), file.folder)]
         if content.startswith(b"BZh") and content[4:10] == b"1AY&SY":
-            return [Upload(name, self._drain(bz2.BZ2File(stream), stream))]
+            return [Upload(name, self._drain(bz2.BZ2File(stream), stream), file.folder)]
         if content.startswith(b"\xfd7zXZ"):
-            return [Upload(name, self._drain(lzma.LZMAFile(stream), stream))]
+            return [Upload(name, self._drain(lzma.LZMAFile(stream), stream), file.folder)]
         return None
 
     def _drain(self, stream: io.BufferedIOBase | IO[bytes], packed: io.BytesIO) -> bytes:

@@ -30,16 +30,6 @@ _SYMBOL_HEADINGS = (
     _pattern(r"\w*(gene|feature)(short)?names?", "identifier|commonname|standardname"),
     _pattern("genes?|names?|description"),
 )
-GENE_ANNOTATION = _pattern(
-    "chr|chrom|chromosome(name)?|seqnames?|strand|width|gweight|gorder|gc(content|percent)",
-    "(gene|tx|transcript|chrom)?(start|end|stop)(pos|position|bp)?",
-    "(gene|exon|exonic|transcript|eff|effective)?length(bp|kb)?|copies|taxid",
-    "basemean[ab]?|log2?(fc|foldchange)|foldchange|lfcse|stat|p(val|value|adj)|adjpval|fdr",
-    "q(val|value)|aveexpr|logcpm|total|sum|mean|average|median|sd|stdev|variance",
-)
-SAMPLE_ANNOTATION = _pattern(
-    "batch|replicate|group|class|label|cluster|age|sex|day|hours?|dose|treatment|time|timepoint|condition|patient|donor"
-)
 SUMMARY_ROW = _pattern(
     r"__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)",
     "no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique",
@@ -54,6 +44,7 @@ _GENE_ID = _pattern(
     "ACTB|GAPDH|TP53|MYC|EGFR|BRCA[12]|STAT[13]|SOX2|GATA[1-4]|JUN|FOS|A1BG|A2M|NANOG|CD4|XKR4",
 )
 _GENE_SYMBOL = re.compile(r"[A-Z]([A-Z]{1,6}|[a-z]{1,5})\d{0,3}([A-Za-z]\d{0,2})?|[a-z]{3}[A-Z]")
+_SHORT_SYMBOL = re.compile(r"[A-Z][A-Za-z]{1,4}|\w*[A-Za-z]\S*\d\S*")
 _SAMPLE_NAME = _pattern(
     r"^(GSM|[SED]R[RXS]|SAM[NE]A?)\d{4,}|^(TCGA|GTEX|ACH)-|[ACGT]{12}|\.(bam|sam|cel|fastq)",
     r"^[st][-_ .]?\d+$|^\d+(\.\d+)? ?(h|hr|min|d)$",
@@ -116,33 +107,67 @@ def dates_among(names: Sequence[str]) -> list[str]:
     return [name for name in names if _DATE.fullmatch(name)]
 
 
-def name_genes(columns: Mapping[str, Sequence[str]]) -> tuple[list[str], dict[str, str], str]:
-    """From a table's name columns, ids first: the names to show, their aliases, their heading."""
-    first = next(iter(columns))
-    usable = [first, *(key for key in columns if key != first and _identifies(columns[key]))]
+def name_column(columns: Mapping[str, Sequence[str]]) -> str:
+    """Which of a table's columns of text, ids first, has the names to show."""
+    usable = _usable(columns)
     worded = [key for key in usable if not all(map(is_number, columns[key][:20]))]
     # GCT heads its ids "Name" and, often, its symbols "Description".
     if worded[1:] and heading_key(worded[1]) == "description" and _are_ids(columns[worded[0]]):
         del worded[0]
     named = [key for key in worded if symbol_rank(key) < len(_SYMBOL_HEADINGS)]
     named = [key for key in named if heading_key(key) != "description" or key == worded[0]]
-    shown = min(named, key=lambda key: (_are_ids(columns[key]), symbol_rank(key)), default=first)
+    if named:
+        return min(named, key=lambda key: (_are_ids(columns[key]), symbol_rank(key)))
+
+    def is_about_genes(key: str) -> bool:
+        return is_heading(key, GENE_HEADING) or gene_likeness(columns[key]) > 0.5
+
+    # Row numbers, even sorted or thinned out, give way to a column that names the genes.
+    uncounted = [key for key in usable if not is_counter(columns[key])]
+    return next(iter([*filter(is_about_genes, uncounted), *uncounted, *usable]))
+
+
+def _usable(columns: Mapping[str, Sequence[str]]) -> list[str]:
+    first, *others = columns
+    usable = [key for key in others if _identifies(columns[key])]
+    is_class = usable and 4 * len(set(columns[first])) <= len(columns[first])
+    return usable if is_class and not is_heading(first, GENE_HEADING) else [first, *usable]
+
+
+def name_genes(
+    columns: Mapping[str, Sequence[str]], shown: str
+) -> tuple[list[str], dict[str, str]]:
+    """The names in the column `shown`, with its gaps filled from the others, and their aliases."""
+    usable = [key for key in _usable(columns) if key != shown and not is_counter(columns[key])]
     genes = list(columns[shown])
-    for other in usable:
-        if other != shown:
-            genes = [
-                fallback if is_blank(gene) and not is_blank(fallback) else gene
-                for gene, fallback in zip(genes, columns[other], strict=True)
-            ]
+    gaps = (
+        {*unnamed(genes), *(i for i, gene in enumerate(genes) if is_blank(gene))} if usable else ()
+    )
+    for row in gaps:
+        others = (columns[key][row] for key in usable)
+        genes[row] = next((name for name in others if not is_blank(name)), genes[row])
     taken = set(genes)
     aliases = {
         alias: gene
         for key in reversed(usable)
-        if not is_counter(columns[key])
         for alias, gene in zip(columns[key], genes, strict=True)
         if alias not in taken and not is_blank(alias)
     }
-    return genes, aliases, shown
+    return genes, aliases
+
+
+def unnamed(names: Sequence[str]) -> list[int]:
+    """The places of the names that stand for no name, and so must not be merged as one gene."""
+    counts = Counter(names)
+    usual = len(names) / max(len(counts), 1)
+    placeholders = {
+        name
+        for name, count in counts.items()
+        # A lone NA may be a gene. A word that heads many rows, like "unknown", is none.
+        if (is_blank(name) and (count > 1 or not name.isalpha()))
+        or (count >= max(5, 0.05 * len(names), 4 * usual) and not _SHORT_SYMBOL.fullmatch(name))
+    }
+    return [i for i, name in enumerate(names) if name in placeholders] if placeholders else []
 
 
 def _are_ids(names: Sequence[str]) -> bool:
@@ -150,7 +175,9 @@ def _are_ids(names: Sequence[str]) -> bool:
 
 
 def is_blank(name: str) -> bool:
-    return name != "nan" and name != "nd" and is_missing(name)  # Both are fly genes.
+    if name in ("nan", "nd"):  # Both are fly genes.
+        return False
+    return is_missing(name) or name == "-666" or name.startswith("--")  # GCT's and GEO's marks.
 
 
 def _identifies(column: Sequence[str]) -> bool:
@@ -163,6 +190,8 @@ def _identifies(column: Sequence[str]) -> bool:
 def made_unique(names: Sequence[str]) -> list[str]:
     """Number the repeats: a, a (2), a (3)."""
     taken, seen, unique = set(names), Counter[str](), []
+    if len(taken) == len(names):
+        return list(names)
     for name in names:
         seen[name] += 1
         while seen[name] > 1 and f"{name} ({seen[name]})" in taken:

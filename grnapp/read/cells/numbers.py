@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
+from grnapp.arrays import Floats
 from grnapp.errors import InputError
 
 MISSING = frozenset(
@@ -19,6 +22,7 @@ _NUMBER = re.compile(
     r"|[-+]?[Ii]nf(inity)?"
 )
 _PLAIN = str.maketrans("\u2212", "-", _GROUP_MARKS)
+_PLAIN_DECIMAL = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -60,7 +64,10 @@ class NumberStyle:
 
 def find_number_style(cells: Iterable[str], name: str) -> NumberStyle:
     """Judge from a sample of a table's values. 1,234 alone could be read either way."""
-    numbers = [cell.strip().translate(_PLAIN) for cell in cells if is_number(cell)]
+    cells = set(cells)
+    if not any("," in cell for cell in cells) and any(map(_PLAIN_DECIMAL.fullmatch, cells)):
+        return NumberStyle(".")
+    numbers = sorted(cell.strip().translate(_PLAIN) for cell in cells if is_number(cell))
     marked = [number for number in numbers if "," in number or "." in number]
     unclear = [number for number in marked if _EITHER_WAY.fullmatch(number)]
     votes = [_decimal_mark(number) for number in marked if not _EITHER_WAY.fullmatch(number)]
@@ -74,12 +81,20 @@ def find_number_style(cells: Iterable[str], name: str) -> NumberStyle:
     hundreds = sum(number >= 100 for number in whole)
     if mark == "," and hundreds:
         return NumberStyle(".")
-    if mark == "." and (hundreds < 3 or len(unclear) < 10):
+    if mark == "." and not hundreds:
         return NumberStyle(".")
     raise InputError(
         f"{name}: {unclear[0]} could be a decimal number or {unclear[0].replace(mark, '')}. "
         "Save the table with decimal points and without thousands separators."
     )
+
+
+def check_late_points(values: Floats, name: str) -> None:
+    """For a table whose first rows have only whole numbers: 1.472 further down may be 1472."""
+    if (values[:300] >= 100).mean() > 0.01 and np.fmax.reduce(values, axis=None) < 1000:
+        find_number_style(
+            (f"{value:.3f}".removesuffix(".000") for value in np.unique(values)), name
+        )
 
 
 def _decimal_mark(number: str) -> str:

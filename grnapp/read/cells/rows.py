@@ -11,6 +11,7 @@ from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
+from grnapp.data import limits
 from grnapp.errors import InputError
 from grnapp.read.cells.files import Upload, is_workbook, refusing_damage
 
@@ -42,6 +43,7 @@ def read_rows(file: Upload) -> Iterator[Row]:
 def text_lines(file: Upload) -> Iterator[str]:
     from charset_normalizer import from_bytes
 
+    _check_lines(file)
     # Tables are not prose, so the library's ranking by language is replaced by a fixed order.
     matches = from_bytes(file.content, cp_isolation=_ENCODINGS, threshold=10)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
@@ -53,6 +55,24 @@ def text_lines(file: Upload) -> Iterator[str]:
     with refusing_damage(file.name, "text"):
         for line in io.TextIOWrapper(io.BytesIO(file.content), encoding=match.encoding):
             yield line.lstrip("\ufeff")
+
+
+def _check_lines(file: Upload) -> None:
+    """Refuse at once what would take minutes to find empty, or too wide."""
+    content, start = file.content, 0
+    while len(content) - start > limits.MAX_LINE_BYTES:
+        window = start, start + limits.MAX_LINE_BYTES
+        start = max(content.rfind(b"\n", *window), content.rfind(b"\r", *window)) + 1
+        if not start:
+            raise InputError(
+                f"{file.name} has a line of over {limits.MAX_LINE_BYTES // 2**20} MB, more than "
+                "any table within the limits has. Check that it was saved with its line breaks."
+            )
+    if len(content) > 2**22 and not all(
+        content[start : start + 2**21].strip(b" \t\r\n,;")
+        for start in range(0, len(content) - 2**21, 2**21)
+    ):
+        raise InputError(f"{file.name} has millions of empty lines or cells. Remove them.")
 
 
 def text_rows(file: Upload, delimiter: str | None = None) -> Iterator[Row]:
@@ -96,7 +116,7 @@ def find_delimiter(file: Upload) -> str:
     )
     sample, size = [], 0
     for line in islice(lines, 40):
-        sample.append(_QUOTED.sub("x", line))
+        sample.append(_QUOTED.sub("x", line[:50_000]))
         size += len(line)
         if size > 50_000 and len(sample) > 2:
             break

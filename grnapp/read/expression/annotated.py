@@ -14,9 +14,9 @@ from grnapp.data.dataset import Dataset, GenesIn, Matrix
 from grnapp.errors import InputError
 from grnapp.read.cells import labels
 from grnapp.read.cells.numbers import is_word
+from grnapp.read.expression.assembling import assemble
 from grnapp.read.expression.frames import text_column
 from grnapp.read.expression.layers import Layer, first_values, read_layer
-from grnapp.read.expression.table import assemble
 from grnapp.wording import count_of, some_of
 
 if TYPE_CHECKING:

@@ -11,13 +11,25 @@ from grnapp.arrays import Floats
 from grnapp.data import limits
 from grnapp.errors import InputError
 from grnapp.read.cells import labels
-from grnapp.read.cells.numbers import MISSING, find_number_style, is_number, is_word
+from grnapp.read.cells.numbers import (
+    MISSING,
+    check_late_points,
+    find_number_style,
+    is_missing,
+    is_number,
+    is_word,
+)
 from grnapp.read.cells.rows import Row, tidy
 from grnapp.read.expression.layout import Layout, find_layout, is_comment
-from grnapp.read.expression.table import Table
+from grnapp.read.expression.long_tables import MOST_COLUMNS
+from grnapp.read.expression.table import Strays, Table
 from grnapp.wording import count_of, shortened
 
 _HEAD_ROWS, _HEAD_CELLS, _FEWEST_HEAD_ROWS = 300, 12_000, 8
+_DATED = (
+    "is a date. Excel shows numbers so in cells with a date format: format the cells as Number, "
+    "check their values, and save again."
+)
 
 
 def parse_table(
@@ -25,9 +37,11 @@ def parse_table(
 ) -> Table:
     """With `line_count`, a table that is too large is refused before it is read."""
     rows = iter(rows)
-    head = _head(rows)
+    head = _head(rows, name)
     layout = layout or find_layout(head, name)
     limits.check_dense_size(name, line_count * layout.width)
+    if line_count > 2 * _most_rows(layout):  # Some programs leave every other line empty.
+        raise too_large(name)
     first_rows = head[layout.first_data_row :]
     body = _Body(name, layout, first_rows)
     with np.errstate(over="ignore"):  # Too large for float32 becomes infinite, and is refused.
@@ -36,9 +50,16 @@ def parse_table(
     return body.finish()
 
 
-def _head(rows: Iterator[Row]) -> list[Row]:
+def _most_rows(layout: Layout) -> int:
+    could_be_long = 3 <= layout.width <= MOST_COLUMNS and layout.text_columns
+    return limits.MAX_LONG_ROWS if could_be_long else limits.MAX_SAMPLES
+
+
+def _head(rows: Iterator[Row], name: str) -> list[Row]:
     head, count, cells = [], 0, 0
     for row in rows:
+        if len(row.cells) > limits.MAX_SAMPLES + _HEAD_ROWS:
+            raise too_large(name)
         head.append(row)
         if not is_comment(row.cells) and (len(head) > _HEAD_ROWS or any(map(is_number, row.cells))):
             count, cells = count + 1, cells + len(row.cells)
@@ -47,8 +68,16 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
+def too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} has too many rows or columns; the limits are {limits.MAX_GENES:,} genes and "
+        f"{limits.MAX_SAMPLES:,} samples, or {limits.MAX_LONG_ROWS:,} rows of a long table. "
+        "Filter it first."
+    )
+
+
 def _floats(cells: list[str]) -> Floats:
-    return np.fromiter(map(float, cells), np.float64, len(cells)).astype(np.float32)
+    return np.fromiter(map(float, cells), np.float32, len(cells))
 
 
 class _Body:
@@ -65,7 +94,10 @@ class _Body:
         self.text: dict[int, list[str]] = {column: [] for column in layout.text_columns}
         self.annotations = list(layout.annotation_rows)
         self.skipped = layout.skipped_lines
-        self.first_word: dict[int, tuple[int, str]] = {}
+        self.strays: dict[int, Strays] = {}
+        self.spelled: dict[int, list[str]] = {i: [] for i in _id_like(first_rows, self.numeric)}
+        self.has_marks = any("." in "".join(row.cells[self.numeric[0] :]) for row in first_rows)
+        self.most_rows = min(_most_rows(layout), limits.MAX_DENSE_VALUES // len(self.numeric))
         self.lone_name: Row | None = None
 
     def add(self, row: Row) -> None:
@@ -97,7 +129,11 @@ class _Body:
             self.values.append(values)
             for column, names in self.text.items():
                 names.append(tidy(cells[column]))
-            self._check_size()
+            for place, texts in self.spelled.items():
+                texts.append(numbers[place].strip())
+            if len(self.values) > self.most_rows:
+                limits.check_dense_size(self.name, len(self.values) * len(self.numeric))
+                raise too_large(self.name)
 
     def _plain(self, numbers: list[str]) -> Floats | None:
         if self.style.decimal == ",":
@@ -135,17 +171,18 @@ class _Body:
                 self.skipped += 1
                 return None
         for i in words:
-            self.first_word.setdefault(i, (row.line, numbers[i]))
+            if i not in self.strays:
+                self.strays[i] = Strays(self._fault(row.line, self.numeric[i], numbers[i]), {})
+            self.strays[i].words[len(self.values)] = tidy(numbers[i])
         return np.array(parsed, dtype=np.float32)
 
-    def _check_size(self) -> None:
-        rows, columns = len(self.values), len(self.numeric)
-        limits.check_dense_size(self.name, rows * columns)
-        if max(rows, columns) > limits.MAX_SAMPLES:
-            raise InputError(
-                f"{self.name} has more than {limits.MAX_SAMPLES:,} rows or columns; the limits are "
-                f"{limits.MAX_GENES:,} genes and {limits.MAX_SAMPLES:,} samples. Filter it first."
-            )
+    def _fault(self, line: int, column: int, word: str) -> str:
+        heading = f" ({shortened(self.header[column])})" if self.header[column] else ""
+        place = f'{self.name}, line {line}, column {column + 1}{heading}: "{shortened(word)}"'
+        if labels.dates_among([word]):
+            return f"{place} {_DATED}"
+        fault = "is not a number" if is_word(word) else "uses another decimal mark than the rest"
+        return f"{place} {fault}. Correct it, or write NA if the value is missing."
 
     def finish(self) -> Table:
         if not self.values:
@@ -155,15 +192,23 @@ class _Body:
                 f"{self.name} ends on line {self.lone_name.line} with a name and no values. "
                 "It seems to be cut short: download or save it again, or remove that line."
             )
-        values = self._without_text_columns(np.stack(self.values))
+        for cells in [self.header, *self.annotations]:
+            # Excel gives a gene that it takes for a date, such as MARCH1, a row of dates.
+            if labels.dates_among(cells[:1]) and labels.dates_among(cells[-1:]):
+                raise InputError(f'{self.name}, row "{cells[0]}": "{cells[-1]}" {_DATED}')
+        values = np.concatenate(self.values).reshape(len(self.values), -1)
         self.values.clear()
+        if not self.has_marks and self.style.decimal == ".":
+            check_late_points(values, self.name)
+        values = self._without_text_columns(values)
         notes = []
         if self.skipped:
             notes.append(f"Skipped {count_of(self.skipped, 'line')} of comments or titles.")
         if self.style.decimal == ",":
             notes.append("Read commas in numbers as decimal marks.")
         headings = labels.made_unique(self.header)
-        row_labels = {headings[i]: names for i, names in self.text.items() if any(names)}
+        filled = [i for i in sorted(self.text) if any(self.text[i])]
+        row_labels = {headings[i]: self.text[i] for i in filled}
         if not row_labels and any(
             labels.is_heading(self.header[i], labels.GENE_HEADING) for i in self.text
         ):
@@ -186,28 +231,35 @@ class _Body:
                 for key, cells in zip(annotation_names, self.annotations, strict=True)
             },
             notes=notes,
+            places=filled + self.numeric,
+            strays=self.strays,
+            spelled=self.spelled,
         )
 
     def _without_text_columns(self, values: Floats) -> Floats:
-        """Words may stand in a column with no number, or one that is no sample, such as Chr."""
-        wordy = [i for i in self.first_word if np.isnan(values[:, i]).all()]
-        stray = [
-            (line, self.numeric[i], word)
-            for i, (line, word) in self.first_word.items()
-            if i not in wordy
-            and not labels.is_heading(self.header[self.numeric[i]], labels.GENE_ANNOTATION)
-        ]
-        if stray:
-            line, column, word = min(stray)
-            heading = f" ({shortened(self.header[column])})" if self.header[column] else ""
-            fault = (
-                "is not a number" if is_word(word) else "uses another decimal mark than the rest"
-            )
-            raise InputError(
-                f'{self.name}, line {line}, column {column + 1}{heading}: "{shortened(word)}" '
-                f"{fault}. Correct it, or write NA if the value is missing."
-            )
+        """A column that starts with gaps can turn out to hold only words."""
+        wordy = [i for i in self.strays if np.isnan(values[:, i]).all()]
         if not wordy or len(wordy) == len(self.numeric):
             return values
-        self.numeric = np.delete(self.numeric, wordy).tolist()
+        for i in wordy:
+            words = self.strays[i].words
+            self.text[self.numeric[i]] = [words.get(row, "") for row in range(len(values))]
+        places = {
+            old: new for new, old in enumerate(np.delete(range(len(self.numeric)), wordy).tolist())
+        }
+        self.strays = {places[i]: each for i, each in self.strays.items() if i in places}
+        self.spelled = {places[i]: each for i, each in self.spelled.items() if i in places}
+        self.numeric = [self.numeric[i] for i in places]
         return np.delete(values, wordy, axis=1)
+
+
+def _id_like(rows: list[Row], numeric: list[int]) -> list[int]:
+    """The places of the outer columns that start with distinct or long whole numbers."""
+    found = []
+    for place in sorted({*range(len(numeric))[:6], *range(len(numeric))[-6:]}):
+        cells = [row.cells[numeric[place]] for row in rows if numeric[place] < len(row.cells)]
+        cells = [cell for cell in cells if not is_missing(cell)]
+        is_whole = cells and all(cell.strip().isdigit() for cell in cells)
+        if is_whole and (len(set(cells)) > 0.95 * len(cells) or max(map(len, cells)) > 7):
+            found.append(place)
+    return found

@@ -30,7 +30,7 @@ def read_geo_or_gct(file: Upload) -> Table | None:
         table = _read_soft(file) if first.startswith("^") else _read_series_matrix(file)
     else:
         return None
-    table.genes_in = "rows"
+    table.genes_in, table.has_only_samples = "rows", True
     return table
 
 
@@ -51,6 +51,8 @@ def _read_gct(file: Upload) -> Table:
     width = min(len(header), 1 + gene_fields + samples) if not header[-1] else len(header)
     names = list(range(min(1 + gene_fields, width - 1)))
     table = parse_table(rows, file.name, Layout(width, header[:width], names, 0, annotations, 0))
+    for row in table.column_labels.values():
+        row[:] = ["" if cell == "-666" else cell for cell in row]
     if table.values.shape != (genes, samples):
         raise InputError(
             f"{file.name} declares {genes:,} genes x {samples:,} samples on line 2 but holds "
@@ -103,7 +105,8 @@ def _read_soft(file: Upload) -> Table:
         return whole
     if not samples:
         raise _no_values(file.name)
-    joined = join_samples({section[0][1]: table for section, table in samples}, file.name)
+    joined = join_samples({section[0][1]: table for section, table in samples}, file.name, {})
+    joined.columns = joined.gene_names = None  # The user sees one table, not one for each sample.
     for i, (section, _) in enumerate(samples):
         for key, value in section:
             _describe(joined.column_labels, key, value, i, len(samples))
@@ -152,12 +155,15 @@ def _platform_symbols(rows: list[Row]) -> dict[str, str]:
 
 
 def _describe(columns: dict[str, list[str]], key: str, text: str, sample: int, count: int) -> None:
-    field = key.removeprefix("!Sample_").removesuffix("_ch1")
+    field, _, channel = key.removeprefix("!Sample_").rpartition("_ch")
+    if not channel.isdigit():
+        field, channel = key.removeprefix("!Sample_"), "1"
     if field == "characteristics" and ":" in text:
         field, _, text = text.partition(":")
-    elif field not in ("title", "source_name"):
+    elif field not in ("title", "source_name", "characteristics"):
         return
-    columns.setdefault(tidy(field) or "characteristics", [""] * count)[sample] = tidy(text)
+    field = (tidy(field) or "characteristics") + ("" if channel == "1" else f"_ch{channel}")
+    columns.setdefault(field, [""] * count)[sample] = tidy(text)
 
 
 def _describe_subsets(table: Table, sections: list[dict[str, str]]) -> None:

@@ -1,4 +1,4 @@
-"""Samples that come apart: in files of their own (HTSeq, STAR, salmon) or in a long table."""
+"""Samples that come in files of their own, as from HTSeq, STAR or salmon."""
 
 from __future__ import annotations
 
@@ -6,97 +6,127 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from grnapp.arrays import Floats
 from grnapp.data import limits
+from grnapp.data.columns import ONE_SAMPLE, Role
 from grnapp.data.dataset import dense
 from grnapp.errors import InputError
 from grnapp.read.cells import labels
+from grnapp.read.expression.roles import headings
+from grnapp.read.expression.roles.verdicts import Ballot, Verdict
 from grnapp.read.expression.table import Table
 from grnapp.wording import count_of, some_of
 
 _COUNT_HEADINGS = ("numreads", "estcounts", "expectedcount", "unstranded")
+_MOST_MEASURES = 4
 
 
-def sample_names(file_names: Sequence[str]) -> list[str]:
-    """File names without the endings that they all share."""
-    endings = (file_names[0][dot:] for dot, mark in enumerate(file_names[0]) if mark == ".")
-    ending = next((end for end in endings if all(name.endswith(end) for name in file_names)), "")
-    return labels.made_unique([name.removesuffix(ending) for name in file_names])
-
-
-def join_samples(tables: Mapping[str, Table], name: str) -> Table:
+def join_samples(tables: Mapping[str, Table], name: str, roles: Mapping[str, str]) -> Table:
     """One column for each table. A gene that a table lacks is missing there."""
-    first = next(iter(tables.values()))
+    first, *others = tables.values()
+    ballot = Ballot(first, ONE_SAMPLE, roles, text="annotation", numbers="left out")
+    place = first.keys.index(_values_key(ballot, others[-1:]))
+    named = [
+        key
+        for key in ballot.having("gene name", "annotation")
+        if first.is_text(key) or key in ballot.chosen
+    ]
+    if not named:
+        raise _not_one_sample(first)
+    shown = ballot.name_by(
+        "gene name", labels.name_column({key: first.texts(key) for key in named})
+    )
+    ids = [first.keys.index(key) for key in named]
+    for table in others:
+        if len(table.keys) != len(first.keys) or len(set(table.keys) - set(first.keys)) > 1:
+            raise _not_one_sample(table if table.keys[2:] else first)
     rows: dict[str, int] = {}
     places = [
-        [rows.setdefault(gene, len(rows)) for gene in labels.made_unique(table.row_names)]
+        [
+            rows.setdefault(gene, len(rows))
+            for gene in labels.made_unique(table.texts(table.keys[ids[0]]))
+        ]
         for table in tables.values()
     ]
     limits.check_dense_size(name, len(rows) * len(tables))
     values = np.full((len(rows), len(tables)), np.nan, dtype=np.float32)
-    row_labels = {key: [""] * len(rows) for key in first.row_labels}
-    for sample, (table, place) in enumerate(zip(tables.values(), places, strict=True)):
-        column = _sample_column(table)
-        if 2 * len(place) < len(rows):
+    row_labels = {key: [""] * len(rows) for key in named}
+    for sample, (table, genes) in enumerate(zip(tables.values(), places, strict=True)):
+        if 2 * len(genes) < len(rows):
             raise InputError(
-                f"{table.name} lists only {len(place):,} of the {len(rows):,} genes in these "
+                f"{table.name} lists only {len(genes):,} of the {len(rows):,} genes in these "
                 "files. Choose files that were counted against the same annotation."
             )
-        values[place, sample] = column
-        for key, names in zip(row_labels, table.row_labels.values(), strict=False):
-            for row, text in zip(place, names, strict=True):
+        key = first.keys[place] if first.keys[place] in table.keys else table.keys[place]
+        values[genes, sample] = dense(table.numbers([key]))[:, 0]
+        for key, column in zip(named, ids, strict=True):
+            for row, text in zip(genes, table.texts(table.keys[column]), strict=True):
                 row_labels[key][row] = text
     notes = [f"Joined {count_of(len(tables), 'sample')} by gene name."]
-    return Table(name, values, list(tables), row_labels, genes_in="rows", notes=notes)
+    joined = Table(name, values, list(tables), row_labels, genes_in="rows", notes=notes)
+    joined.columns, joined.gene_names = ballot.columns(), shown
+    return joined
 
 
 def is_one_sample(table: Table) -> bool:
     """Whether a table's several columns are all measures of a single sample."""
-    keys = map(labels.heading_key, table.header or ())
-    return _is_from_star(table) or any(key in _COUNT_HEADINGS for key in keys)
-
-
-def widened(table: Table) -> Table:
-    """A long table, with a row for each gene in each sample, as genes x samples."""
-    columns = table.row_labels
-    gene, sample = (
-        next((key for key in columns if labels.is_heading(key, kind)), None)
-        for kind in (labels.GENE_HEADING, labels.SAMPLE_HEADING)
+    keys = set(map(labels.heading_key, table.header or ()))
+    return (
+        _is_from_star(table) or bool(keys.intersection(_COUNT_HEADINGS)) or {"fpkm", "tpm"} < keys
     )
-    if table.values.shape[1] != 1 or gene is None or sample is None:
-        return table
-    genes: dict[str, int] = {}
-    samples: dict[str, int] = {}
-    rows = [genes.setdefault(name, len(genes)) for name in columns[gene]]
-    places = [samples.setdefault(name, len(samples)) for name in columns[sample]]
-    if len(set(zip(rows, places, strict=True))) < len(rows):
-        raise InputError(
-            f"{table.name} has several rows for the same {gene} and {sample}. "
-            "Give each replicate a sample name of its own."
-        )
-    limits.check_dense_size(table.name, len(genes) * len(samples))
-    values = np.full((len(genes), len(samples)), np.nan, dtype=np.float32)
-    values[rows, places] = dense(table.values)[:, 0]
-    notes = [*table.notes, f"Spread the long table by {gene} and {sample}."]
-    return Table(table.name, values, list(samples), {gene: list(genes)}, {}, "rows", notes)
+
+
+def choose_values(ballot: Ballot, keys: Sequence[str]) -> str:
+    """The one column of values among `keys`: as chosen, the only one, or the best measure."""
+    if chosen := ballot.having("values"):
+        return chosen[0]
+    keys = [key for key in keys if key not in ballot.chosen]
+    if not keys:
+        raise InputError(f"{ballot.table.name} has no column of values left.")
+    ranks = {key: rank for key in keys if (rank := headings.measure_rank(key)) is not None}
+    best = [key for key in ranks if ranks[key] == min(ranks.values())] or keys
+    if best[1:]:
+        answers: dict[str, dict[str, Role]] = {f"Use {key}": {key: "values"} for key in best}
+        text = f"{ballot.table.name}: cannot tell which column holds the values: {some_of(best)}."
+        raise ballot.question(text, answers)
+    for key in keys:
+        ballot.set(key, Verdict("left out", f"{best[0]} is the better measure"))
+    ballot.set(best[0], Verdict("values", "it is the best measure" if keys[1:] else ""))
+    return best[0]
 
 
 def _is_from_star(table: Table) -> bool:
     return table.row_names[:1] == ["N_unmapped"] and not table.header
 
 
-def _sample_column(table: Table) -> Floats:
-    values, header = dense(table.values), table.header or [""] * table.values.shape[1]
-    if _is_from_star(table):
-        return values[:, 0]  # STAR's counts on either strand suit every kind of library.
-    columns = [i for i, key in enumerate(header) if labels.heading_key(key) in _COUNT_HEADINGS]
-    columns = columns or [
-        i for i, key in enumerate(header) if not labels.is_heading(key, labels.GENE_ANNOTATION)
+def _values_key(ballot: Ballot, others: Sequence[Table]) -> str:
+    table = ballot.table
+    keys = [key for key in table.number_keys if key not in ballot.chosen]
+    if _is_from_star(table) and keys and not ballot.having("values"):
+        for key in keys:
+            ballot.set(key, Verdict("left out", "it counts the reads of one strand only"))
+        ballot.set(keys[0], Verdict("values", "counts on either strand suit every library"))
+        return keys[0]
+    # Positions and lengths are the same in every file.
+    same = [
+        key
+        for place, key in enumerate(table.number_keys)
+        for other in others
+        if other.values.shape == table.values.shape
+        and np.array_equal(other.values[:, place], table.values[:, place], equal_nan=True)
     ]
-    if len(columns) != 1 or not table.row_names:
-        raise InputError(
-            f"{table.name} is not a file of gene names and one sample's values "
-            f"(its columns: {some_of(filter(None, header)) or len(header)}). Several files are "
-            "joined only if each holds one sample; otherwise choose a single table."
-        )
-    return values[:, columns[0]]
+    facts = [key for key in keys if key in same or headings.is_only_a_gene_fact(key)]
+    measures = [key for key in keys if key not in facts] or keys
+    for key in set(keys) - set(measures):
+        ballot.set(key, Verdict("annotation", "it describes the genes"))
+    is_known = any(map(headings.is_only_a_measure, measures)) or is_one_sample(table)
+    if len(measures) > _MOST_MEASURES and not is_known and not ballot.having("values"):
+        raise _not_one_sample(table)
+    return choose_values(ballot, measures)
+
+
+def _not_one_sample(table: Table) -> InputError:
+    return InputError(
+        f"{table.name} is not a file of gene names and one sample's values "
+        f"(its columns: {some_of(table.keys)}). Several files are "
+        "joined only if each holds one sample, in the same layout; otherwise choose a single table."
+    )

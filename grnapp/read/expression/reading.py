@@ -11,17 +11,21 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from grnapp.data import limits
 from grnapp.data.dataset import Dataset, GenesIn
 from grnapp.errors import InputError
-from grnapp.read.cells.files import FileSource, Upload, is_hidden, is_workbook, read_file, unpack
+from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_file, unpack
 from grnapp.read.cells.r_objects import is_r_file, read_objects, reading_r
 from grnapp.read.cells.rows import read_sheets, text_rows
-from grnapp.read.expression import annotated, frames, hdf5, joining, r_files, tenx
-from grnapp.read.expression.delimited import parse_table
+from grnapp.read.expression import annotated, folders, frames, hdf5, joining, r_files, tenx
+from grnapp.read.expression.delimited import parse_table, too_large
 from grnapp.read.expression.geo import read_geo_or_gct
 from grnapp.read.expression.layout import holds_table
+from grnapp.read.expression.long_tables import widened
 from grnapp.read.expression.naming import name_of_files
 from grnapp.read.expression.orientation import AmbiguousOrientationError, find_orientation
+from grnapp.read.expression.roles.assigning import to_dataset
+from grnapp.read.expression.roles.verdicts import ColumnRoleError, Roles, by_heading
 from grnapp.read.expression.table import Table
 from grnapp.wording import some_of
 
@@ -29,9 +33,18 @@ if TYPE_CHECKING:
     import pandas as pd
     from anndata import AnnData
 
-__all__ = ["AmbiguousOrientationError", "SheetChoiceError", "Source", "Upload", "read_dataset"]
+__all__ = [
+    "AmbiguousOrientationError",
+    "ColumnRoleError",
+    "SheetChoiceError",
+    "Source",
+    "Upload",
+    "read_dataset",
+]
 
 Source: TypeAlias = "FileSource | Sequence[FileSource] | pd.DataFrame | AnnData"
+_Content: TypeAlias = Dataset | Table | dict[str, Table]
+"""The last is a table for each sample."""
 
 
 class SheetChoiceError(InputError):
@@ -48,6 +61,7 @@ def read_dataset(
     genes_in: GenesIn | None = None,
     sheet: str | None = None,
     layer: str | None = None,
+    roles: Roles | None = None,
     regulators: Iterable[str] | None = None,
 ) -> Dataset:
     """Read a file, a folder, several files that belong together, a DataFrame or an AnnData.
@@ -57,13 +71,22 @@ def read_dataset(
     if genes_in not in (None, "rows", "columns"):
         raise InputError(f'genes_in must be "rows" or "columns", not "{genes_in}".')
     read, name, checksum = _read(source, sheet, layer)
-    if isinstance(read, Table):
-        genes_in, why = (
-            (genes_in, "as chosen") if genes_in else find_orientation(read, list(regulators or ()))
-        )
-        dataset = replace(read.to_dataset(genes_in), orientation=f"Genes are in {genes_in}, {why}.")
-    else:
+    chosen = by_heading(roles)
+    if isinstance(read, Dataset):
+        if chosen:
+            raise InputError(f"{name} is not a table, so it has no columns to give roles to.")
         dataset = read if genes_in in (None, read.genes_in) else read.flipped()
+    else:
+        table = (
+            widened(read, chosen)
+            if isinstance(read, Table)
+            else joining.join_samples(read, name, chosen)
+        )
+        genes_in, why = (
+            (genes_in, "as chosen") if genes_in else find_orientation(table, list(regulators or ()))
+        )
+        dataset = to_dataset(table, genes_in, chosen)
+        dataset = replace(dataset, orientation=f"Genes are in {genes_in}, {why}.")
     if layer is not None and dataset.layer is None:
         raise InputError(f'{name} has no layers to choose from, so none called "{layer}".')
     return replace(
@@ -74,7 +97,7 @@ def read_dataset(
     )
 
 
-def _read(source: Source, sheet: str | None, layer: str | None) -> tuple[Table | Dataset, str, str]:
+def _read(source: Source, sheet: str | None, layer: str | None) -> tuple[_Content, str, str]:
     """The content, its name and, for files, their checksum."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
@@ -93,7 +116,7 @@ def _read(source: Source, sheet: str | None, layer: str | None) -> tuple[Table |
     elif hasattr(source, "var_names"):
         return annotated.read_anndata(source, "AnnData", layer), "AnnData", ""
     elif hasattr(source, "iloc") and source.ndim == 2:
-        return joining.widened(frames.frame_table(source, "DataFrame")), "DataFrame", ""
+        return frames.frame_table(source, "DataFrame"), "DataFrame", ""
     raise InputError(
         "Give expression data as one or more files, a pandas DataFrame or an AnnData; "
         f"this {type(source).__name__} is none of them."
@@ -101,12 +124,14 @@ def _read(source: Source, sheet: str | None, layer: str | None) -> tuple[Table |
 
 
 def _folder_files(folder: Path) -> list[Path]:
-    paths = [path for path in folder.iterdir() if path.is_file() and not is_hidden(path.name)]
-    if not paths:
-        raise InputError(f"The folder {folder} has no files. Choose the one that holds the data.")
-    if any(tenx.tenx_part(path.name) == "matrix.mtx" for path in paths):
-        return [path for path in paths if tenx.tenx_part(path.name)]
-    return paths
+    paths = folders.files_under(folder)
+    for level in (
+        [path for path in paths if path.parent == folder],
+        folders.in_folder(paths, folder),
+    ):
+        if any(tenx.tenx_part(path.name) == "matrix.mtx" for path in level):
+            return [path for path in level if tenx.tenx_part(path.name)]
+    return level
 
 
 def _hdf5_checksum(path: Path) -> str | None:
@@ -122,13 +147,15 @@ def _hdf5_checksum(path: Path) -> str | None:
 
 def _read_files(
     sources: Iterable[FileSource], sheet: str | None, layer: str | None, name: str = ""
-) -> tuple[Table | Dataset, str, str]:
-    packed = sorted(map(read_file, sources), key=lambda file: file.name)
+) -> tuple[_Content, str, str]:
+    packed = sorted(map(read_file, sources), key=_in_order)
     digests = [hashlib.sha256(file.content).hexdigest() for file in packed]
     checksum = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
     name = name or name_of_files([file.name for file in packed])
-    files = sorted(unpack(packed), key=lambda file: file.name)
-    files = [file for file in files if not file.name.lower().startswith("readme")] or files
+    files = sorted(unpack(packed), key=_in_order)
+    if not any(tenx.tenx_part(file.name) == "matrix.mtx" for file in files):
+        wanted = set(folders.sample_files([file.path for file in files]))
+        files = [file for file in files if file.path in wanted]
     if any(file.content.startswith(b"%%MatrixMarket") for file in files):
         return tenx.read_tenx(files, name), name, checksum
     if files[0].content.startswith(hdf5.HDF5_SIGNATURE) and len(files) == 1:
@@ -137,9 +164,13 @@ def _read_files(
         return _read_r(files[0], sheet, layer), name, checksum
     tables = [_read_table(file, sheet) for file in files]
     if len(tables) == 1 and not joining.is_one_sample(tables[0]):
-        return joining.widened(tables[0]), name, checksum
-    samples = joining.sample_names([file.name for file in files])
-    return joining.join_samples(dict(zip(samples, tables, strict=True)), name), name, checksum
+        return tables[0], name, checksum
+    samples = folders.sample_names([file.path for file in files])
+    return dict(zip(samples, tables, strict=True)), name, checksum
+
+
+def _in_order(file: Upload) -> tuple[str, str]:
+    return file.name, file.folder
 
 
 def _read_table(file: Upload, sheet: str | None) -> Table:
@@ -147,7 +178,9 @@ def _read_table(file: Upload, sheet: str | None) -> Table:
         return _read_workbook(file, sheet)
     if file.content.startswith(b"PAR1"):
         return frames.read_parquet(file)
-    lines = file.content.count(b"\n")
+    lines = file.content.count(b"\n") or file.content.count(b"\r")
+    if lines > 2 * limits.MAX_LONG_ROWS and not file.content.startswith(b"^"):
+        raise too_large(file.name)  # GEO's family files hold a table for each sample.
     return read_geo_or_gct(file) or parse_table(text_rows(file), file.name, line_count=lines)
 
 
@@ -186,7 +219,7 @@ def _read_r(file: Upload, sheet: str | None, layer: str | None) -> Table | Datas
     notes = [f"Read the object {sheet}."] if len(objects) > 1 else []
     if isinstance(read, Dataset):
         return replace(read, notes=(*notes, *read.notes))
-    table = joining.widened(frames.frame_table(read, file.name))
+    table = frames.frame_table(read, file.name)
     table.notes[:0] = notes
     if not table.row_labels:
         table.genes_in = None  # pandas has a custom for tables without row names, and R has none.

@@ -4,14 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from grnapp.data import limits
-from grnapp.data.dataset import Dataset, GenesIn, Matrix
+from grnapp.arrays import Floats
+from grnapp.data.columns import Columns
+from grnapp.data.dataset import GenesIn, Matrix, dense
 from grnapp.errors import InputError
 from grnapp.read.cells import labels
-from grnapp.wording import count_of, some_of
+from grnapp.read.cells.numbers import NumberStyle
+from grnapp.wording import shortened
+
+_TOP_ROWS = 4
+
+
+class Strays(NamedTuple):
+    """Words among a column's numbers. They are a fault only if the column is used as numbers."""
+
+    message: str
+    words: dict[int, str]
+    """By row."""
 
 
 @dataclass
@@ -28,6 +42,17 @@ class Table:
     genes_in: GenesIn | None = None
     """Set when the format says so."""
     notes: list[str] = field(default_factory=list)
+    places: Sequence[int] = ()
+    """Where each of `row_labels` and then each column of `values` is, unless in that order."""
+    strays: dict[int, Strays] = field(default_factory=dict)
+    spelled: dict[int, list[str]] = field(default_factory=dict)
+    """The text of the columns of `values` that could be ids, which float32 would round."""
+    has_only_samples: bool = False
+    """Whether the format says that every column of `values` is a sample."""
+    columns: Columns | None = None
+    """For a table that was spread or joined: the roles in the files that it was made from."""
+    gene_names: str | None = None
+    """And which of its `row_labels` are to be shown."""
 
     @property
     def corner(self) -> str:
@@ -37,117 +62,98 @@ class Table:
     def row_names(self) -> list[str]:
         return self.row_labels.get(self.corner, [])
 
-    def to_dataset(self, genes_in: GenesIn) -> Dataset:
-        notes, values, rows = list(self.notes), self.values, self.row_labels
-        columns = {"": self.header or []} | {k or "group": v for k, v in self.column_labels.items()}
-        if genes_in == "columns":
-            if self.corner and 2 * len(set(self.row_names)) <= len(self.row_names):
-                rows = {"": []} | rows  # A group or a remark, which does not tell samples apart.
-            return assemble(self.name, values, columns, rows, notes, genes_in)
-        header = columns[""]
-        aside = [
-            i for i, key in enumerate(header) if labels.is_heading(key, labels.GENE_ANNOTATION)
-        ]
-        if described := [*list(rows)[1:], *(header[i] for i in aside)]:
-            notes.append(f"These columns are not samples: {some_of(described, 12)}.")
-        if self.column_labels:
-            notes.append(f"These rows describe the samples: {some_of(list(columns)[1:])}.")
-        if aside:
-            values, columns = _without_columns(values, columns, aside)
-        return assemble(self.name, values.T, rows, columns, notes, genes_in)
-
-
-def assemble(
-    name: str,
-    values: Matrix,
-    gene_labels: Mapping[str, Sequence[str]],
-    sample_labels: Mapping[str, Sequence[str]],
-    notes: Sequence[str],
-    genes_in: GenesIn,
-) -> Dataset:
-    """Make a dataset of samples x genes. In both sets of labels, the identifiers come first."""
-    notes = list(notes)
-    sample_count, gene_count = values.shape
-    if not sample_count or not gene_count:
-        raise InputError(f"{name} holds no expression values. Check that it was saved in full.")
-    gene_labels = {key: column for key, column in gene_labels.items() if len(column)}
-    if not gene_labels:
-        gene_labels = {"": [f"G{number + 1}" for number in range(gene_count)]}
-        notes.append("The genes have no names, so they are numbered from G1.")
-    genes, aliases, shown = labels.name_genes(gene_labels)
-    if aliases:
-        where = f" from {shown}" if shown else ""
-        notes.append(f"Gene names are shown{where}; lists may use the file's other ids as well.")
-
-    traits = [i for i, gene in enumerate(genes) if labels.SAMPLE_ANNOTATION.fullmatch(gene)]
-    if traits and isinstance(values, np.ndarray):
-        described = {genes[i]: [_number_text(value) for value in values[:, i]] for i in traits}
-        sample_labels = {**(sample_labels or {"": []}), **described}
-        notes.append(f"These {genes_in} describe the samples: {some_of(described)}.")
-        values, kept = _without_columns(values, {"": genes}, traits)
-        genes = kept[""]
-    for why, unwanted in (
-        ("that hold totals, not genes", labels.SUMMARY_ROW.fullmatch),
-        ("without a gene name", lambda gene: gene in ("", "#N/A")),
-    ):
-        if found := [i for i, gene in enumerate(genes) if unwanted(gene)]:
-            which = some_of(genes[i] for i in found if genes[i])
-            lines = count_of(len(found), genes_in[:-1])
-            notes.append(f"Left out {lines} {why}{f': {which}' if which else ''}.")
-            values, kept = _without_columns(values, {"": genes}, found)
-            genes = kept[""]
-
-    names, *_ = [*sample_labels.values(), ()]
-    samples = [
-        (names[number] if len(names) else "") or f"Sample {number + 1}"
-        for number in range(sample_count)
-    ]
-    if len(set(samples)) < len(samples):
-        notes.append("Some samples share a name. They were numbered and kept apart.")
-    limits.check_shape(name, genes=len(genes), samples=sample_count)
-    _check_finite(name, values, genes, samples)
-    warnings = []
-    if dates := labels.dates_among(genes):
-        warnings.append(
-            f"Excel seems to have turned {count_of(len(dates), 'gene name')} into dates "
-            f"({some_of(dates)}), as it does with SEPT2 or MARCH1. Correct them in the file."
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        """By key, in the file's order: the place in `values`, or below zero in `row_labels`."""
+        headings = [*self.row_labels, *(self.header or [""] * self.values.shape[1])]
+        order = sorted(zip(self.places or range(len(headings)), range(len(headings)), strict=True))
+        keys = labels.made_unique(
+            [
+                f"column {place + 1}" if headings[i][:1] in ("", " ") else headings[i]
+                for place, i in order
+            ]
         )
-    return Dataset(
-        values=values,
-        genes=tuple(genes),
-        samples=tuple(labels.made_unique(samples)),
-        notes=tuple(notes),
-        warnings=tuple(warnings),
-        aliases=aliases,
-        annotations={key: tuple(column) for key, column in list(sample_labels.items())[1:]},
-        source=name,
-        genes_in=genes_in,
-    )
+        return {key: i - len(self.row_labels) for key, (_, i) in zip(keys, order, strict=True)}
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """A heading of its own for each column, in the file's order."""
+        return list(self._indices)
+
+    @cached_property
+    def text_keys(self) -> list[str]:
+        return [key for key, index in self._indices.items() if index < 0]
+
+    @cached_property
+    def number_keys(self) -> list[str]:
+        return [key for key, index in self._indices.items() if index >= 0]
+
+    def is_text(self, key: str) -> bool:
+        return self._indices[key] < 0
+
+    def is_spelled(self, key: str) -> bool:
+        return self._indices[key] in self.spelled
+
+    def number_places(self, keys: Sequence[str]) -> list[int | None]:
+        return [None if (index := self._indices[key]) < 0 else index for key in keys]
+
+    def texts(self, key: str) -> list[str]:
+        """Any column as text."""
+        index = self._indices[key]
+        if index < 0:
+            return list(self.row_labels.values())[index]
+        if index in self.spelled:
+            return self.spelled[index]
+        texts = number_texts(dense(self.values[:, [index]])[:, 0])
+        for row, word in self.strays[index].words.items() if index in self.strays else ():
+            texts[row] = word
+        return texts
+
+    def numbers(self, keys: Sequence[str]) -> Matrix:
+        """Any columns as numbers. A word among them is refused."""
+        indices = [self._indices[key] for key in keys]
+        used = set(indices)
+        for index, strays in self.strays.items():
+            if index in used:
+                raise InputError(strays.message)
+        if indices == list(range(self.values.shape[1])):
+            return self.values
+        values = self.values[:, np.maximum(np.array(indices, dtype=int), 0)]
+        for place, key in enumerate(keys):
+            if indices[place] < 0:
+                values[:, place] = self._parsed(key)
+        return values
+
+    def _parsed(self, key: str) -> Floats:
+        cells = self.texts(key)
+        numbers = list(map(NumberStyle().parse, cells))
+        if words := {row: cells[row] for row, number in enumerate(numbers) if number is None}:
+            raise InputError(not_a_number(self.name, key, words))
+        with np.errstate(over="ignore"):
+            return np.array(numbers, dtype=np.float32)
+
+    def tops(self) -> dict[str, tuple[str | float, ...]]:
+        """The first cells of each column."""
+        rows = dense(self.values[:_TOP_ROWS]).T.tolist()
+        for index, strays in self.strays.items():
+            rows[index] = [strays.words.get(row, cell) for row, cell in enumerate(rows[index])]
+        for index, texts in self.spelled.items():
+            rows[index] = texts[:_TOP_ROWS]
+        rows += [column[:_TOP_ROWS] for column in self.row_labels.values()]
+        return {key: tuple(rows[index]) for key, index in self._indices.items()}
 
 
-def _number_text(value: np.float32) -> str:
-    return "" if np.isnan(value) else np.format_float_positional(value, trim="-")
+def number_texts(values: Floats) -> list[str]:
+    distinct, places = np.unique(values, return_inverse=True)
+    texts = [
+        "" if np.isnan(each) else np.format_float_positional(each, trim="-") for each in distinct
+    ]
+    return [texts[place] for place in places.tolist()]
 
 
-def _without_columns(
-    values: Matrix, names: Mapping[str, list[str]], unwanted: list[int]
-) -> tuple[Matrix, dict[str, list[str]]]:
-    kept = np.delete(np.arange(values.shape[1]), unwanted)
-    return values[:, kept], {key: [row[i] for i in kept] for key, row in names.items()}
-
-
-def _check_finite(name: str, values: Matrix, genes: list[str], samples: list[str]) -> None:
-    if isinstance(values, np.ndarray):
-        if not np.isinf(values).any():
-            return
-        sample, gene = np.argwhere(np.isinf(values))[0]
-    else:
-        if not np.isinf(values.data).any():
-            return
-        entries = values.tocoo()
-        first = np.isinf(entries.data).argmax()
-        sample, gene = entries.row[first], entries.col[first]
-    raise InputError(
-        f"{name}: the value of {genes[gene]} in {samples[sample]} is infinite, as the log of zero "
-        "is. Use the values from before the log, or replace infinite values by NA."
+def not_a_number(name: str, heading: str, words: Mapping[int, str]) -> str:
+    row, word = next(iter(words.items()))
+    return (
+        f'{name}, row {row + 1}, column {heading}: "{shortened(word)}" is not a number. '
+        "Correct it, or make it a missing value."
     )

@@ -1,0 +1,45 @@
+"""What each column of an expression table was taken for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+Role: TypeAlias = Literal[
+    "gene name", "sample", "annotation", "sample name", "gene", "sample sheet", "values", "left out"
+]
+
+GENES_IN_ROWS: tuple[Role, ...] = ("gene name", "sample", "annotation", "left out")
+GENES_IN_COLUMNS: tuple[Role, ...] = ("sample name", "gene", "sample sheet", "left out")
+ONE_SAMPLE: tuple[Role, ...] = ("gene name", "values", "annotation", "left out")
+LONG: tuple[Role, ...] = (
+    *("gene name", "sample name", "values"),
+    *("annotation", "sample sheet", "left out"),
+)
+
+
+class Column(NamedTuple):
+    heading: str
+    """Unique in its table: a repeat is numbered, and a column without one is `column 3`."""
+    role: Role
+    reason: str
+    """Empty for the samples or genes that nothing speaks against."""
+    top: tuple[str | float, ...]
+    """Its first few cells."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table's columns, in the order of the file."""
+
+    each: tuple[Column, ...] = ()
+    roles: tuple[Role, ...] = ()
+    """Those that a column of such a table can have."""
+
+    def by_role(self) -> Mapping[tuple[Role, str], list[str]]:
+        """The headings that share each role and reason."""
+        groups: dict[tuple[Role, str], list[str]] = {}
+        for column in self.each:
+            groups.setdefault((column.role, column.reason), []).append(column.heading)
+        return groups

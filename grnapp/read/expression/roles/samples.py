@@ -1,0 +1,170 @@
+"""Which columns of numbers are samples, in a table with genes in rows.
+
+There are four witnesses: the kind of numbers, whether they follow the other samples across genes,
+the heading's words, and whether the name is one of a series. It takes several to set a column
+aside. Where they disagree, the verdict is not sure.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from grnapp.arrays import Floats
+from grnapp.data.dataset import Matrix, dense
+from grnapp.read.expression.roles import headings
+from grnapp.read.expression.roles.derived import RowStatistics, combinations
+from grnapp.read.expression.roles.kinds import Usual
+from grnapp.read.expression.roles.profiles import Mask, Profiles, products, some_rows
+from grnapp.read.expression.roles.verdicts import Verdict
+
+_MOST_JUDGED = 120
+_FEWEST_GENES, _FEWEST_SAMPLES = 8, 3
+_MOST_SUMMARIES, _MOST_GROUPS = 12, 4
+_HEADED = "its heading names a position, an id or a statistic"
+_UNLIKE = "it does not follow the samples from gene to gene"
+
+
+def judge_samples(
+    values: Matrix, names: Sequence[str], columns: Sequence[int], worded: Collection[int]
+) -> dict[int, Verdict]:
+    """The verdicts on those of `columns` that are not plainly samples.
+
+    `worded` are the columns with words among their numbers.
+    """
+    stems = {i: headings.stem(names[i]) for i in columns}
+    series = Counter(stems.values())
+    # Of very many columns, those with a name of their own and those at the ends can be others.
+    inward = sorted(range(len(columns)), key=lambda place: min(place, len(columns) - 1 - place))
+    alone = [columns[place] for place in inward if series[stems[columns[place]]] < 3]
+    judged = sorted(
+        {*alone[: _MOST_JUDGED // 2], *columns[:: 1 + 3 * len(columns) // _MOST_JUDGED]}
+        | {columns[place] for place in inward[: _MOST_JUDGED // 2]}
+    )
+    jury = _Jury(Profiles(values, judged), [names[i] for i in judged])
+    jury.is_serial[:] = [series[stems[i]] > 1 for i in judged]
+    jury.is_worded[:] = [i in worded for i in judged]
+    if len(jury.each.values) < _FEWEST_GENES or jury.find_core().sum() < _FEWEST_SAMPLES:
+        return {
+            i: Verdict("annotation", _HEADED) for i in np.array(judged)[jury.is_headed].tolist()
+        }
+    in_core = {stems[i] for i in np.array(judged)[jury.core]}
+    others = set(columns) - set(np.array(judged)[~jury.core].tolist())
+    kin = [i for i in columns if i in others and series[stems[i]] > 1 and stems[i] in in_core]
+    if not jury.is_serial.all():
+        groups = [
+            [i for i in kin if stems[i] == stem] for stem, _ in series.most_common(_MOST_GROUPS)
+        ]
+        is_most = len(kin) >= 0.6 * len(others)
+        rows = some_rows(values)
+        jury.find_derived(
+            [dense(rows[:, group]) for group in [kin, *groups] if is_most and group[1:]]
+        )
+    return {i: verdict for place, i in enumerate(judged) if (verdict := jury.verdict(place))}
+
+
+class _Jury:
+    def __init__(self, each: Profiles, names: list[str]) -> None:
+        self.each, self.names = each, names
+        self.stems = [headings.stem(name) for name in names]
+        self.shapes = [headings.shape(name) for name in names]
+        self.is_headed = np.array(headings.gene_facts(names), dtype=bool)
+        self.is_serial = np.zeros(len(names), dtype=bool)
+        self.is_worded = np.zeros(len(names), dtype=bool)
+        self.derived: dict[int, str] = {}
+
+    def find_core(self) -> Mask:
+        """The largest group of columns that are of one kind and resemble each other."""
+        each = self.each
+        weights = np.where(self.is_serial, 2.0, np.where(self.is_headed, 0.1, 1.0))
+        weights *= each.distinct > 1
+        support = each.same_kind * (1 + 3 * np.maximum(products(each.ranks), 0)) @ weights
+        core: Mask = each.same_kind[np.argmax(support * (weights > 0.5))] & (weights > 0.5)
+        typical = np.quantile(each.resemblance(core)[core], 0.4) if core.any() else 0.0
+        # Ratios, z-scores and simulated samples need not resemble each other at all.
+        self.is_telling = typical > 0.6 and np.median(each.negative[core]) < 0.3
+        if self.is_telling:
+            core &= each.resemblance(core) > 0.55 * typical
+        self.follows = each.resemblance(core) > max(0.55 * typical, 0.3)
+        self.core = core
+        if core.any():
+            self.usual = Usual(each, core)
+            self.has_series = self.is_serial[core].mean() > 0.6
+            self.core_stems = Counter(stem for i, stem in enumerate(self.stems) if core[i])
+            self.core_shapes = Counter(shape for i, shape in enumerate(self.shapes) if core[i])
+        return self.core
+
+    def find_derived(self, groups: list[Floats]) -> None:
+        """`groups` are the values of all samples and of each series, if names come in series."""
+        values = self.each.values
+        suspects = np.flatnonzero(~self.is_serial).tolist()
+        if len(suspects) > _MOST_SUMMARIES:
+            suspects = suspects[: _MOST_SUMMARIES // 2] + suspects[-_MOST_SUMMARIES // 2 :]
+        of_groups = [RowStatistics(group.astype(float)) for group in groups]
+        for column in suspects:
+            others = self.core & (np.arange(len(self.core)) != column)
+            for summaries in of_groups or [RowStatistics(values[:, others])]:
+                if name := summaries.matching(values[:, column]):
+                    self.derived.setdefault(column, f"it is the {name} of other columns")
+        for column in combinations(values, self.core | (self.follows & self.is_telling)):
+            self.derived.setdefault(column, "it is a mean or sum of other columns")
+
+    def verdict(self, column: int) -> Verdict | None:
+        is_headed, each = self.is_headed[column], self.each
+        if reason := self.derived.get(column):
+            # Among ratios, a sample is the sum of another sample and their difference.
+            is_odd = (self.is_telling or self.has_series) and not self.is_serial[column]
+            return Verdict("annotation", reason, is_headed or is_odd)
+        is_kin = self._is_kin(column)
+        if not each.filled[column]:
+            return None if is_kin else Verdict("left out", "it is empty")
+        impossible = self.usual.impossible(column)
+        if self.is_worded[column] and not is_kin and not self.follows[column]:
+            impossible = "it has words among its numbers"
+        unlike = _UNLIKE if self.is_telling and not self.follows[column] else ""
+        reason = impossible or unlike or self.usual.unusual(column)
+        if is_kin:
+            is_doubtful = impossible and not self.follows[column]
+            return Verdict("annotation", impossible, sure=False) if is_doubtful else None
+        if is_headed:
+            return self._headed(column, reason)
+        if impossible:
+            is_inside = self.core[:column].any() and self.core[column + 1 :].any()
+            is_odd = self.has_series and not self._has_usual_shape(column) and not is_inside
+            return Verdict("annotation", impossible, is_odd and not self.follows[column])
+        is_faint = self.usual.is_faint(column) and self.follows[column]
+        is_clear = self.is_telling or self.has_series or each.distinct[column] <= 3
+        if unlike or (reason and is_clear and not is_faint):
+            return Verdict("annotation", reason, sure=False)
+        # A fold change looks just like a ratio, so its name is all that there is to go by.
+        if not self.is_telling and self._stands_out(column):
+            return Verdict("annotation", "it is not named as the samples are", sure=False)
+        return None
+
+    def _headed(self, column: int, reason: str) -> Verdict | None:
+        if reason:
+            return Verdict("annotation", f"{_HEADED}, and {reason}")
+        if self.has_series and self._has_usual_shape(column):
+            return None
+        # A sample can be called "start" or "total".
+        is_plain = not self.is_telling and headings.is_only_a_gene_fact(self.names[column])
+        return Verdict("annotation", _HEADED, is_plain and self.has_series)
+
+    def _stands_out(self, column: int) -> bool:
+        serial = np.flatnonzero(self.is_serial & self.core)
+        is_rare = len(serial) >= max(4, self.core.sum() - 3)
+        return is_rare and "#" not in self.shapes[column] and not serial[0] < column < serial[-1]
+
+    def _is_kin(self, column: int) -> bool:
+        """Whether the name belongs with those of the samples."""
+        if self.core_stems[self.stems[column]] > self.core[column]:
+            return True
+        return bool(self.is_serial[column] > self.is_headed[column]) and self._has_usual_shape(
+            column
+        )
+
+    def _has_usual_shape(self, column: int) -> bool:
+        shape = self.shapes[column]
+        return "#" in shape and self.core_shapes[shape] > self.core[column]
