@@ -22,7 +22,7 @@ _FILES = typer.Argument(
 _PREPARE = typer.Option(
     metavar="KEY=VALUE", help="A choice of preparation, such as most_variable=2000."
 )
-_METAVARS = {Path: "FILE", str: "NAME"}
+_METAVARS = {Path: "FILE", str: "NAME", list[str]: "COLUMN=ROLE"}
 
 
 def with_inputs(*, only_table: bool = False) -> Callable[[Command], Command]:

@@ -15,10 +15,19 @@ def inspect(inputs: Inputs, as_json: options.AsJson = False) -> None:
     dataset = read_dataset(inputs.source, **inputs.how_to_read("source"))
     notes = [*map(str, dataset.steps), *dataset.warnings]
     if as_json:
-        say_json({"genes": len(dataset.genes), "samples": len(dataset.samples), "notes": notes})
+        sizes = {"genes": len(dataset.genes), "samples": len(dataset.samples)}
+        columns = [
+            {"heading": column.heading, "role": column.role, "reason": column.reason}
+            for column in dataset.columns.each
+        ]
+        say_json({**sizes, "notes": notes, "columns": columns})
         return
     say(f"{len(dataset.genes):,} genes x {len(dataset.samples):,} samples")
     say(f"Genes: {some_of(dataset.genes, 5)}")
     say(f"Samples: {some_of(dataset.samples, 5)}")
     for note in notes:
         say(note)
+    if dataset.columns.each:
+        say("Columns (change a role with --roles COLUMN=ROLE):")
+    for (role, reason), headings in dataset.columns.by_role().items():
+        say(f"  {role:<12}  {some_of(headings, 12)}" + (f"  ({reason})" if reason else ""))

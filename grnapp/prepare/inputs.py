@@ -54,6 +54,12 @@ class Inputs:
         reads="source",
     )
     sheet: str | None = _declared("Sheet", "The sheet of an Excel workbook.", str, reads="source")
+    roles: Mapping[str, str] | Sequence[str] | None = _declared(
+        "Column roles",
+        "A column's role, such as sample, gene, annotation or left-out. * stands for any text.",
+        list[str],
+        reads="source",
+    )
     regulators: GeneList | None = _declared(
         "Regulators", "The genes that may regulate. Default: all."
     )
@@ -70,6 +76,10 @@ class Inputs:
         "Known edges", "Known edges, to score and cut by. They never shape the ranking."
     )
     preparation: Preparation | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.roles, Mapping):  # Their order matters, and is saved as a list's is.
+            object.__setattr__(self, "roles", [f"{key}={role}" for key, role in self.roles.items()])
 
     @property
     def sources(self) -> Sequence[object]:
@@ -101,6 +111,8 @@ class Inputs:
         from grnapp.prepare.choices import Preparation
 
         own: dict[str, Any] = {key: None for key, each in DECLARED.items() if each.reads in choices}
+        if {"genes_in", "sheet"} & choices.keys():
+            own["roles"] = None  # They were about other columns.
         own |= {key: choices.pop(key) for key in ("source", *DECLARED) if key in choices}
         preparation = (self.preparation or Preparation()).changed(choices)
         return replace(self, **own, preparation=preparation if preparation.changes else None)

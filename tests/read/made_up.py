@@ -7,7 +7,7 @@ import pandas as pd
 
 from grnapp.read.expression.reading import ColumnRoleError, Upload, read_dataset
 
-TISSUES = "liver lung Brain kidney HeLa K562 spleen heart Muscle skin gut testis".split()
+TISSUES = ["liver", "lung", "Brain", "kidney", "HeLa", "K562", "spleen", "heart", "skin", "gut"]
 
 
 def counts(random, genes, samples):
@@ -54,6 +54,23 @@ ANNOTATIONS = {
     "group mean": lambda r, v: v[:, : v.shape[1] // 2].mean(axis=1).round(3),
     "sum": lambda r, v: v.sum(axis=1).round(3),
     "spread": lambda r, v: v.std(axis=1, ddof=1).round(3),
+}
+# True samples that are unlike the rest, made from one sample's counts.
+ODDITIES = {
+    "shallow": lambda r, v: r.binomial(v, 10 ** r.uniform(-2, -0.5)),
+    "failed": lambda r, v: r.binomial(v, 1e-4),
+    "empty": lambda r, v: 0 * v,
+    "background": lambda r, v: r.poisson(r.uniform(0.2, 30), len(v)),
+    "deep": lambda r, v: r.poisson(v * r.uniform(5, 60)),
+    "another tissue": lambda r, v: r.poisson(v * r.lognormal(0, 1.5, len(v))),
+    "unrelated": lambda r, v: r.permutation(v),
+}
+TRANSFORMS = {
+    "counts": lambda r, v: v,
+    "fpkm": lambda r, v: fpkm(r, v + (v.sum(axis=0) == 0) * 1e-9),
+    "logs": lambda r, v: np.log2(v + 1).round(3),
+    "log cpm": lambda r, v: np.log2((v + 0.5) / (v.sum(axis=0) + 1) * 50 * len(v)).round(3),
+    "z-scores": lambda r, v: z_scores(np.log2(v + 1)).round(3),
 }
 
 

@@ -127,6 +127,8 @@ def test_a_damaged_file_is_read_or_refused_with_a_message(edits):
         ("G1,G2\n#DIV/0!,2.5\n1.5,3\n2.5,1\n", 'line 2, column 1 .*"#DIV/0!"'),
         ("gene,s1,s2\n,1.5,2\n,3,4.5\n", "column of gene names is empty"),
         ("gene;s1;s2\n" + "g;1.234;567\n" * 12, "1.234 could be a decimal number or 1234"),
+        ("gene;s1;s2\ng;1.472;567\nh;20;301\n", "1.472 could be a decimal number or 1472"),
+        ("gene;s1;s2\n" + "g;12;567\n" * 400 + "h;1.472;3\n", "1.472 could be"),
         ("%PDF-1.4\n1 2 3", "not a table"),
         ("<!DOCTYPE html>\n<p>404</p>", "not a table"),
     ],

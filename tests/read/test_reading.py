@@ -187,6 +187,28 @@ def test_files_bring_their_sample_sheets(tmp_path):
     assert cells.sample_sheet.loc[SAMPLES[1], "type"] == "b"
 
 
+def test_both_colours_of_a_series_describe_its_samples():
+    file = series_matrix()
+    second = "\t".join(["!Sample_characteristics_ch2", *["tissue: pool"] * 12]).encode()
+    content = file.content.replace(b"!series_matrix_table_b", second + b"\n!series_matrix_table_b")
+    described = read_dataset(Upload(file.name, content)).annotations
+    assert (described["tissue"][0], described["tissue_ch2"][0]) == ("liver", "pool")
+
+
+@pytest.mark.parametrize(
+    ("piece", "count", "message"),
+    [
+        (b"\n", 11_000_000, "too many rows"),
+        (b"\n", 5_000_000, "millions of empty lines"),
+        (b"1.5,", 9_000_000, "a line of over 32 MB"),
+        (b"1.5,", 600_000, "too many rows or columns"),
+    ],
+)
+def test_endless_lines_are_refused(piece, count, message):
+    with pytest.raises(InputError, match=message):
+        read_dataset(Upload("a.csv", piece * count))
+
+
 def test_gct_with_sample_annotations():
     text = "#1.3\n2\t2\t1\t1\nid\tsymbol\ta\tb\ndose\tna\t1\t10\np1\tJUN\t1\t2\np2\tFOS\t3\t4\n"
     dataset = read_dataset(Upload("a.gct", text.encode()))

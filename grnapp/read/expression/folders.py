@@ -78,7 +78,12 @@ def sample_names(paths: Sequence[PurePath]) -> list[str]:
     folders = [path.parent.parts for path in paths]
     shared = set.intersection(*map(set, folders))
     told = [
-        "_".join([*(part for part in parts if part not in shared), *[stem] * (len(repeats) > 1)])
+        "_".join(
+            [
+                *(_TOOL_ENDING.sub("", part) for part in parts if part not in shared),
+                *[stem] * (len(repeats) > 1),
+            ]
+        )
         for parts, stem in zip(folders, stems, strict=True)
     ]
     if not all(told) or (len(repeats) == 1 and len(set(told)) < len(told)):

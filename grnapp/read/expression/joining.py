@@ -77,9 +77,11 @@ def is_one_sample(table: Table) -> bool:
 
 def choose_values(ballot: Ballot, keys: Sequence[str]) -> str:
     """The one column of values among `keys`: as chosen, the only one, or the best measure."""
-    if chosen := ballot.having("values"):
-        return chosen[0]
     keys = [key for key in keys if key not in ballot.chosen]
+    if chosen := ballot.having("values"):
+        for key in keys:
+            ballot.set(key, Verdict("left out", f"{chosen[0]} was chosen instead"))
+        return chosen[0]
     if not keys:
         raise InputError(f"{ballot.table.name} has no column of values left.")
     ranks = {key: rank for key in keys if (rank := headings.measure_rank(key)) is not None}

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from grnapp.read.expression.roles.profiles import Mask, Numbers, products
 
-_STATISTICS: dict[str, Callable[..., Numbers]] = {
+_STATISTICS: dict[str, Callable[..., Any]] = {
     "mean": np.mean,
     "sum": np.sum,
     "median": np.median,
@@ -40,7 +41,8 @@ class RowStatistics:
         nearest = (self._weights * np.abs(self._samples.T - column)).sum(axis=1).min()
         errors = {name: self._weights @ np.abs(each - column) for name, each in self._each.items()}
         best = min(errors, key=errors.__getitem__)
-        return best if errors[best] < _NEARER * nearest else None
+        own = self._weights @ np.minimum(np.abs(column - np.median(column)), 0.3 * np.abs(column))
+        return best if errors[best] < _NEARER * min(nearest, own) else None
 
 
 def combinations(values: Numbers, among: Mask) -> Iterable[int]:
@@ -54,7 +56,7 @@ def combinations(values: Numbers, among: Mask) -> Iterable[int]:
     scaled = values[rows][:, columns] * weights[:, None]
     gram = products(scaled)
     lengths = gram.diagonal().copy()
-    distances = lengths[:, None] + lengths - 2 * gram
+    distances = lengths - gram**2 / (lengths[:, None] + 1e-12)  # From the best multiple of each.
     np.fill_diagonal(distances, np.inf)
     allowed = _NEARER**2 * distances.min(axis=0) * (1 - len(columns) / len(weights))
     gram += np.diag(1e-11 * lengths + 1e-12)
@@ -72,7 +74,7 @@ def combinations(values: Numbers, among: Mask) -> Iterable[int]:
             parts = np.delete(parts, shares.argmin())
 
 
-def _telling_rows(samples: Numbers) -> tuple[Mask, Numbers, products]:
+def _telling_rows(samples: Numbers) -> tuple[Mask, Numbers]:
     """The complete rows that rounding disturbs least, with weights that make them count alike."""
     sizes = np.nan_to_num(np.abs(samples).mean(axis=1))
     rows = sizes > (np.median(sizes) if len(sizes) > 200 else 0)

@@ -62,9 +62,8 @@ def _proposals(header: Sequence[str]) -> Iterator[list[Family]]:
             if len(columns) >= len(samples) and samples <= columns.keys()
         ]
         # Patterns such as *_1 and *_2 are replicates.
-        if len({headings.stem(family.pattern) for family in families}) > 1:
-            if len(families) <= _MOST_FAMILIES:
-                yield families
+        if 1 < len({headings.stem(family.pattern) for family in families}) <= _MOST_FAMILIES:
+            yield families
 
 
 def _weighed(values: Matrix, families: list[Family]) -> tuple[list[Family], bool]:
@@ -81,6 +80,8 @@ def _weighed(values: Matrix, families: list[Family]) -> tuple[list[Family], bool
         for i, part in enumerate(parts)
     ]
     is_counts = [each.fractional[p].max() == 0 and each.least[p].min() >= 0 for p in parts]
+    if sum(is_counts) == 1 and families[is_counts.index(True)].measure in ("unmarked", "raw"):
+        ranks[is_counts.index(True)] = 0
     order = sorted(
         range(len(families)),
         key=lambda i: (not is_measure[i], ranks[i] is None, ranks[i], not is_counts[i]),
@@ -100,7 +101,9 @@ def _weighed(values: Matrix, families: list[Family]) -> tuple[list[Family], bool
         and (is_level or is_counts[i] != is_counts[best] or is_unit[i] != is_unit[best])
         for i in others
     }
-    differs = {i: twins[i] or named[i] or facts[i] or apart[i] for i in others}
+    # Samples can be called "total" or "stat" too.
+    said = {i: facts[i] and (kind[best, i] < 0.5 or twinship[i] > 0.8) for i in others}
+    differs = {i: twins[i] or named[i] or said[i] or apart[i] for i in others}
     if not any(differs.values()) or (not all(differs.values()) and ranks[best] is None):
         return [], True
     if ranks[best] is not None:

@@ -12,7 +12,7 @@ from grnapp.read.cells.labels import heading_key
 _GENE_FACT = re.compile(
     r"chr(om(osome)?)?|strand|start|end|stop|(eff(ective)?)?length|width|gweight|gorder|gc|id"
     r"|p(val(ue)?|adj)|q(val(ue)?)|fdr|(log2?|l)?(fc|foldchange)|conf|stat|sd|stdev|variance"
-    r"|basemean|aveexpr|mean|average|avg|median|total|sum"
+    r"|basemean|logcpm|aveexpr|mean|average|avg|median|total|sum"
 )
 _SAMPLE_FACT = re.compile(
     "batch|replicate|group|class|label|cluster|age|sex|day|hours?|dose|treatment|time|timepoint"

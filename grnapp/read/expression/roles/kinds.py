@@ -44,7 +44,7 @@ class Usual:
             return "its values lie between 0 and 1, like p-values"
         if fractional > 0.6 and not self.fractional:
             return "it has fractions, where the samples have whole numbers"
-        if each.low[column] > 3 * max(self.high, -self.low, 1):
+        if each.low[column] > 3 * max(self.high, -self.low, 10):
             return "its values are far larger than the samples'"
         if is_faint or fractional or distinct == 1:
             return ""

@@ -21,7 +21,7 @@ from grnapp.read.expression.roles.profiles import Mask, Profiles, products, some
 from grnapp.read.expression.roles.verdicts import Verdict
 
 _MOST_JUDGED = 120
-_FEWEST_GENES, _FEWEST_SAMPLES = 8, 3
+_FEWEST_GENES, _FEWEST_SAMPLES = 8, 2
 _MOST_SUMMARIES, _MOST_GROUPS = 12, 4
 _HEADED = "its heading names a position, an id or a statistic"
 _UNLIKE = "it does not follow the samples from gene to gene"
@@ -99,17 +99,20 @@ class _Jury:
     def find_derived(self, groups: list[Floats]) -> None:
         """`groups` are the values of all samples and of each series, if names come in series."""
         values = self.each.values
+        for column in combinations(values, self.core | (self.follows & self.is_telling)):
+            self.derived[column] = "it is a mean or sum of other columns"
         suspects = np.flatnonzero(~self.is_serial).tolist()
         if len(suspects) > _MOST_SUMMARIES:
             suspects = suspects[: _MOST_SUMMARIES // 2] + suspects[-_MOST_SUMMARIES // 2 :]
         of_groups = [RowStatistics(group.astype(float)) for group in groups]
         for column in suspects:
-            others = self.core & (np.arange(len(self.core)) != column)
+            others = self.core.copy()
+            others[[column, *self.derived]] = False
+            if others.sum() < _FEWEST_SAMPLES:
+                continue
             for summaries in of_groups or [RowStatistics(values[:, others])]:
                 if name := summaries.matching(values[:, column]):
-                    self.derived.setdefault(column, f"it is the {name} of other columns")
-        for column in combinations(values, self.core | (self.follows & self.is_telling)):
-            self.derived.setdefault(column, "it is a mean or sum of other columns")
+                    self.derived[column] = f"it is the {name} of other columns"
 
     def verdict(self, column: int) -> Verdict | None:
         is_headed, each = self.is_headed[column], self.each
