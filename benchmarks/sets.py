@@ -50,7 +50,7 @@ class BenchmarkSet:
             chosen = np.random.default_rng(seed).choice(len(dataset.samples), count, replace=False)
             samples = tuple(dataset.samples[sample] for sample in chosen)
         if with_sheet and self.sample_sheet:
-            sheet = read_sample_sheet(self.sample_sheet, dataset.samples)
+            sheet = read_sample_sheet(self.sample_sheet, dataset.samples, pair_by_order=True).value
             dataset = with_sample_sheet(dataset, sheet)
         return prepare(dataset, Preparation(samples=samples), regulators=regulators)
 

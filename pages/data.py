@@ -33,7 +33,9 @@ def show_data(loaded: DraftData, *, may_leave: bool) -> None:
         with actions:
             next_step = st.container()
             overview.flip_button(loaded)
+            overview.choose_layer(loaded)
         questions.ask_or_explain("genes_in")
+        questions.ask_or_explain("layer")
         with st.expander("Load other data", key=f"other-data-{session.version()}", type="compact"):
             sources.choose_table()
     with st.container():

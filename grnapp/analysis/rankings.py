@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.analysis.analysis import Analysis
-from grnapp.data.known_edges import KnownEdges
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.comparing import aligned, named_as_in
@@ -92,8 +92,9 @@ class RunRankings:
         by_title = dict(zip(members, weights.values(), strict=True))
         return save_ranking(self.run, title, combine(members, rule, title, by_title), list(weights))
 
-    def add_import(self, file: Upload) -> str:
-        ranking = named_as_in(read_ranking(file), self.run.data)
+    def add_import(self, file: Upload, regulators_in: RegulatorsIn | None = None) -> str:
+        read = read_ranking(file, self.run.data.pool, regulators_in=regulators_in)
+        ranking = named_as_in(read, self.run.data)
         return save_ranking(self.run, shortened(file.name, 60), ranking)
 
     def _wanted_titles(self) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """`grnapp evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,6 +20,10 @@ def evaluate(
         list[Path] | None,
         typer.Option(metavar="FILE", help="DREAM4's null density file, or DREAM5's two."),
     ] = None,
+    regulators_in: options.RegulatorsIn = None,
+    ranking_regulators_in: Annotated[
+        Literal["rows", "columns"] | None, typer.Option(help="The same, for a matrix of scores.")
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Score a ranking against known edges, as DREAM5 does."""
@@ -30,7 +34,18 @@ def evaluate(
     if density and len(density) > 2:
         raise InputError("--density takes one file (DREAM4) or two (DREAM5).")
     densities = read_densities(*density) if density else None
-    result = evaluation.evaluate(ranking, known, all_pairs=all_pairs, top=top, densities=densities)
+    try:
+        result = evaluation.evaluate(
+            ranking,
+            known,
+            all_pairs=all_pairs,
+            top=top,
+            densities=densities,
+            regulators_in=regulators_in,
+            ranking_regulators_in=ranking_regulators_in,
+        )
+    except InputError as error:
+        raise InputError(error.worded(lambda name: f"--{name.replace('_', '-')}")) from error
     if as_json:
         say_json(result.to_dict())
         return

@@ -44,6 +44,7 @@ def export(
     cut: checking.Cut = None,
     min_stability: checking.MinStability = 0,
     known: checking.Known = None,
+    regulators_in: options.RegulatorsIn = None,
     compare: checking.Compare = None,
 ) -> None:
     """Write a saved run as a table, a graph file or a report."""
@@ -68,7 +69,7 @@ def export(
     if not run.finished:
         advice = "Wait for it." if run.status == "running" else f"Use: grnapp runs resume {run.id}"
         raise InputError(f"Run {run.id} is not finished. {advice}")
-    edges = known_edges_for(known, run.data) if known else None
+    edges = known_edges_for(known, run.data, regulators_in) if known else None
     rankings = RunRankings(run, store, edges)
     analysis = rankings[rankings.key_of(ranking)]
     checklist.require_possible(analysis.data, run.recipe.build, analysis.known)

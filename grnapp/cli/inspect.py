@@ -20,7 +20,8 @@ def inspect(inputs: Inputs, as_json: options.AsJson = False) -> None:
             {"heading": column.heading, "role": column.role, "reason": column.reason}
             for column in dataset.columns.each
         ]
-        say_json({**sizes, "notes": notes, "columns": columns})
+        layers = {"layer": dataset.layer, "layers": dataset.layers} if dataset.layers else {}
+        say_json({**sizes, **layers, "notes": notes, "columns": columns})
         return
     say(f"{len(dataset.genes):,} genes x {len(dataset.samples):,} samples")
     say(f"Genes: {some_of(dataset.genes, 5)}")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from grnapp.errors import InputError
+from grnapp.prepare.inputs import DECLARED
 
 Format = Annotated[
     str | None,
@@ -12,6 +13,9 @@ Format = Annotated[
         metavar="NAME",
         help="For a shared ending: nodes, matrix, dream, pyscenic, decoupler, report.",
     ),
+]
+RegulatorsIn = Annotated[
+    Literal["rows", "columns"] | None, typer.Option(help=DECLARED["regulators_in"].help)
 ]
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="An id from `grnapp runs list`.")]
 MethodName = Annotated[str, typer.Option("--method", metavar="NAME", help="See `grnapp methods`.")]

@@ -11,6 +11,7 @@ import numpy as np
 
 from grnapp.arrays import Floats
 from grnapp.data.columns import Columns
+from grnapp.data.gene_matching import GenePool
 from grnapp.data.steps import Step
 
 if TYPE_CHECKING:
@@ -55,6 +56,10 @@ class Dataset:
     @property
     def is_sparse(self) -> bool:
         return not isinstance(self.values, np.ndarray)
+
+    @property
+    def pool(self) -> GenePool:
+        return GenePool(self.genes, self.aliases)
 
     @property
     def steps(self) -> tuple[Step, ...]:

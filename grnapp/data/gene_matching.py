@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 _VERSIONED = re.compile(r"(ens[a-z]*\d+|[nx][mr]_\d+)\.\d+(_\d+)?")
 
@@ -23,6 +23,28 @@ class GeneMatch:
     @property
     def summary(self) -> str:
         return f"{self.total - len(self.misses):,} of {self.total:,} matched"
+
+
+@dataclass(frozen=True)
+class GenePool:
+    """The genes that another file should speak of. They show which of its columns to read."""
+
+    genes: Sequence[str]
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    regulators: Sequence[str] = ()
+    """Those that were listed as regulators, if any were."""
+
+    def find(self, names: Iterable[str]) -> dict[str, str]:
+        """Each name that fits, with a gene that it fits."""
+        found = _fitting_genes(list(dict.fromkeys(names)), self.genes, self.aliases)
+        return {name: fits[0] for name, fits in found.items()}
+
+    def regulators_among(self, names: Iterable[str]) -> set[str]:
+        """No name if most genes may regulate, since that tells nothing."""
+        listed = set(match_genes(self.regulators, self.genes, self.aliases).matched)
+        if 2 * len(listed) > len(self.genes):
+            return set()
+        return {name for name, gene in self.find(names).items() if gene in listed}
 
 
 def match_genes(

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from grnapp.arrays import Ints
 
-if TYPE_CHECKING:
-    pass
+RegulatorsIn: TypeAlias = Literal["rows", "columns"]
 
 
 def _no_genes() -> Ints:
@@ -32,6 +31,8 @@ class KnownEdges:
     self_loops: int = 0
     source: str = ""
     notes: tuple[str, ...] = ()
+    regulators_in: RegulatorsIn | None = None
+    """The side of the matrix that they were read from; None for a list."""
 
     def __len__(self) -> int:
         return len(self.regulators)

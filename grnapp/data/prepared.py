@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats
+from grnapp.data.gene_matching import GenePool
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.saved_inputs import SavedInputs
 from grnapp.data.steps import Step
@@ -46,6 +47,11 @@ class PreparedData:
     """The known edges that were given with the data. A run keeps its own, which can change."""
     sample_sheet: pd.DataFrame | None = None
     """Text annotations, one row for each of `samples`, in that order."""
+
+    @property
+    def pool(self) -> GenePool:
+        """What lists and edges for this data are read against."""
+        return GenePool(self.genes, self.aliases, self.regulators)
 
 
 NO_DATA = PreparedData(np.empty((0, 0), np.float32), (), (), (), ())

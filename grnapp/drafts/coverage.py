@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from grnapp.data.gene_matching import match_genes
 from grnapp.drafts.revising import DraftData
-from grnapp.wording import count_of, some_of
+from grnapp.wording import count_of
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,9 @@ def coverage_of(loaded: DraftData, name: str) -> Coverage | None:
         return Coverage(summary, loaded.known_in_use == len(given))
     if name == "sample_sheet":
         blank = list(given.index[(given == "").all(axis=1)])
-        summary = f"{len(given) - len(blank):,} of {count_of(len(given), 'sample')} described"
-        return _coverage(
-            f"{summary} by {some_of(given.columns)}", {"of samples not described": blank}
-        )
+        summary = f"{len(given) - len(blank):,} of {count_of(len(given), 'sample')} matched"
+        how = "order" if loaded.inputs.pair_by_order else "name"
+        return _coverage(f"{summary} by {how}", {"of samples not described": blank})
     if name == "gene_names":
         genes = read["source"].genes
         named = sum(old != new for old, new in zip(genes, loaded.dataset.genes, strict=True))

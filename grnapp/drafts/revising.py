@@ -96,6 +96,8 @@ def _for_new_table(
     inputs = inputs.choosing(**outdated)
     with using_cores():
         new = read_table(inputs, readings)
+    if old is not None and old.samples != new.samples and inputs.pair_by_order:
+        inputs = inputs.choosing(pair_by_order=None)  # Those pairs were the old table's.
     if old is None or 2 * len({*old.samples} & {*new.samples}) > min(
         len(old.samples), len(new.samples)
     ):

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from grnapp.data.known_edges import KnownEdges
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn
 from grnapp.evaluation.directionality import Directionality, directionality
+from grnapp.evaluation.files import read_both
 from grnapp.evaluation.permutation import against_random_rankings
 from grnapp.evaluation.scoring import CountedPairs, Curves, count_pairs, trace_curves
 from grnapp.network.significance import NullDensities, Significance
-from grnapp.ranking.imported import ImportedRanking, read_ranking
+from grnapp.ranking.imported import ImportedRanking
 from grnapp.ranking.overlap import Absent, Overlap, find_overlap
 from grnapp.ranking.ranking import Ranking
-from grnapp.read.edges.known import read_known_edges
 
 if TYPE_CHECKING:
     from grnapp.read.edges.table import EdgeSource
@@ -117,6 +117,8 @@ def evaluate(
     absent: Absent = "auto",
     densities: NullDensities | None = None,
     random_rankings: int = 999,
+    regulators_in: RegulatorsIn | None = None,
+    ranking_regulators_in: RegulatorsIn | None = None,
 ) -> Evaluation:
     """Score the `top` edges of a ranking (None: all of them). Both sides may be files.
 
@@ -125,10 +127,10 @@ def evaluate(
     ranking lacks is dropped (`absent="drop"`) or counts as missed (`"miss"`); by default it is
     dropped unless the ranking is a list so short that it may have lost the gene. `aliases` maps
     other identifiers to the ranking's names. P-values come from `densities`, or else from
-    `random_rankings` permutations; 0 skips them.
+    `random_rankings` permutations; 0 skips them. `regulators_in` says which way round a matrix of
+    known edges is, and `ranking_regulators_in` a matrix of scores.
     """
-    ranking = ranking if isinstance(ranking, Ranking) else read_ranking(ranking)
-    known = known if isinstance(known, KnownEdges) else read_known_edges(known)
+    ranking, known = read_both(ranking, known, aliases or {}, ranking_regulators_in, regulators_in)
     overlap = find_overlap(ranking, known, aliases=aliases, absent=absent)
     counted = count_pairs(ranking, overlap, all_pairs=all_pairs, top=top)
     recovery = counted.recovery

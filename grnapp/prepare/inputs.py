@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from grnapp.data.dataset import GenesIn
-    from grnapp.data.known_edges import KnownEdges
+    from grnapp.data.known_edges import KnownEdges, RegulatorsIn
     from grnapp.prepare.choices import Preparation
     from grnapp.read.cells.files import FileSource
     from grnapp.read.edges.table import EdgeSource
@@ -53,7 +53,15 @@ class Inputs:
         Literal["rows", "columns"],
         reads="source",
     )
-    sheet: str | None = _declared("Sheet", "The sheet of an Excel workbook.", str, reads="source")
+    sheet: str | None = _declared(
+        "Sheet", "The sheet of a workbook, or the object in an R file.", str, reads="source"
+    )
+    layer: str | None = _declared(
+        "Layer",
+        "The matrix of an h5ad, loom or R object. Default: the one with counts.",
+        str,
+        reads="source",
+    )
     roles: Mapping[str, str] | Sequence[str] | None = _declared(
         "Column roles",
         "A column's role, such as sample, gene, annotation or left-out. * stands for any text.",
@@ -67,13 +75,25 @@ class Inputs:
         "Target genes", "The genes to find regulators of. Default: all."
     )
     gene_names: FileSource | Mapping[str, str] | None = _declared(
-        "Gene names", "Two columns: ids, and the names to show."
+        "Gene names", "A table of ids and the names to show."
     )
     sample_sheet: FileSource | pd.DataFrame | None = _declared(
         "Sample sheet", "A table that describes the samples."
     )
+    pair_by_order: bool | None = _declared(
+        "Pair by order",
+        "Pair the sample sheet's rows with the samples by their order, not by name.",
+        bool,
+        reads="sample_sheet",
+    )
     known: KnownEdges | EdgeSource | None = _declared(
         "Known edges", "Known edges, to score and cut by. They never shape the ranking."
+    )
+    regulators_in: RegulatorsIn | None = _declared(
+        "Regulators of a matrix are in",
+        "Where the regulators are in a matrix of known edges, if it does not show it.",
+        Literal["rows", "columns"],
+        reads="known",
     )
     preparation: Preparation | None = None
 

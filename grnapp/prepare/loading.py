@@ -7,14 +7,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, get_args
 
 from grnapp.data.dataset import Dataset
-from grnapp.data.gene_matching import match_genes
+from grnapp.data.gene_matching import GenePool, match_genes
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import blaming
-from grnapp.prepare.annotating import with_gene_names, with_sample_sheet
+from grnapp.prepare.annotating import with_gene_names, with_remarks, with_sample_sheet
 from grnapp.prepare.inputs import GeneList, Inputs
 from grnapp.prepare.preparation import prepare
 from grnapp.prepare.readings import Readings
@@ -22,7 +22,10 @@ from grnapp.prepare.saving import saved_inputs
 from grnapp.read.cells.files import Upload
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.expression.reading import read_dataset
-from grnapp.read.gene_lists import read_gene_list, read_gene_names
+from grnapp.read.gene_lists import read_gene_tables
+from grnapp.read.gene_names import read_gene_names
+from grnapp.read.gene_table import GeneTables, Role
+from grnapp.read.noted import Noted
 from grnapp.read.sample_sheet import read_sample_sheet
 
 Arguments = ParamSpec("Arguments")
@@ -43,15 +46,18 @@ def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
     """Files that are among the `readings`, and unchanged, are not read again."""
     readings = readings or Readings()
     dataset = table = read_table(inputs, readings)
-    if (names := readings.read(inputs, "gene_names", _gene_names)) is not None:
+    if names := readings.read(inputs, "gene_names", _gene_names, table.pool):
         with blaming("gene_names"):
-            dataset = with_gene_names(dataset, names)
-    sheet = readings.read(inputs, "sample_sheet", read_sample_sheet, table.samples)
-    if sheet is not None:
-        dataset = with_sample_sheet(dataset, sheet)
-    regulators = readings.values.get("regulators")
-    targets = readings.read(inputs, "targets", _gene_list)
-    known = readings.read(inputs, "known", _known_edges)
+            dataset = with_gene_names(dataset, names.value)
+    if sheet := readings.read(inputs, "sample_sheet", read_sample_sheet, table.samples):
+        dataset = with_sample_sheet(dataset, sheet.value)
+    for role in get_args(Role):
+        if listed := readings.read(inputs, role, _gene_list):
+            readings.narrow(role, listed.choose(dataset.pool, role))
+    regulators, targets = map(readings.values.get, get_args(Role))
+    pool = replace(dataset.pool, regulators=regulators or ())
+    known = readings.read(inputs, "known", _known_edges, pool)
+    dataset = with_remarks(dataset, readings.remarks)
     prepared = prepare(dataset, inputs.preparation, regulators=regulators, targets=targets)
     prepared = replace(prepared, inputs=saved_inputs(inputs, readings.values), known=known)
     return LoadedData(inputs, readings, dataset, prepared)
@@ -59,10 +65,12 @@ def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
 
 def read_table(inputs: Inputs, readings: Readings) -> Dataset:
     """The regulators are read too, since they help to tell which way round the table is."""
-    earlier = readings.values
-    regulators = readings.read(inputs, "regulators", _gene_list)
+    earlier, was_listed = readings.values, readings.latest("regulators")
+    before = was_listed.every_name if was_listed else ()
+    listed = readings.read(inputs, "regulators", _gene_list)
+    regulators = listed.every_name if listed else ()
     may_turn = "source" in earlier and not inputs.genes_in
-    if may_turn and _turns(earlier["source"], earlier.get("regulators", ()), regulators or ()):
+    if may_turn and _turns(earlier["source"], before, regulators):
         readings.forget("source")
     table = readings.read(inputs, "source", partial(read_dataset, regulators=regulators))
     assert table is not None
@@ -100,14 +108,15 @@ def _with_arguments_of(
 load = _with_arguments_of(Inputs)
 
 
-def _gene_list(genes: GeneList) -> tuple[str, ...]:
-    is_file = isinstance(genes, str | os.PathLike | Upload)
-    return read_gene_list(genes) if is_file else tuple(map(str, genes))  # type: ignore[arg-type]
+def _gene_list(genes: GeneList) -> GeneTables:
+    if isinstance(genes, str | os.PathLike | Upload):
+        return read_gene_tables(genes)
+    return GeneTables(names=tuple(map(str, genes)))
 
 
-def _gene_names(names: Any) -> Mapping[str, str]:
-    return names if isinstance(names, Mapping) else read_gene_names(names)
+def _gene_names(names: Any, pool: GenePool) -> Noted[Any]:
+    return Noted(names) if isinstance(names, Mapping) else read_gene_names(names, pool)
 
 
-def _known_edges(edges: Any) -> KnownEdges:
-    return edges if isinstance(edges, KnownEdges) else read_known_edges(edges)
+def _known_edges(edges: Any, pool: GenePool, **how: Any) -> KnownEdges:
+    return edges if isinstance(edges, KnownEdges) else read_known_edges(edges, pool, **how)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from grnapp.errors import blaming
 from grnapp.prepare.inputs import Inputs
+from grnapp.read.noted import Noted
 
 Value = TypeVar("Value")
 
@@ -20,6 +21,7 @@ class _Reading:
     version: object
     how: object
     value: Any
+    used: Noted[Any]
 
 
 class Readings:
@@ -30,7 +32,12 @@ class Readings:
 
     @property
     def values(self) -> dict[str, Any]:
-        return {name: reading.value for name, reading in self._kept.items()}
+        """What is used of each input."""
+        return {name: reading.used.value for name, reading in self._kept.items()}
+
+    @property
+    def remarks(self) -> list[Noted[Any]]:
+        return [self._kept[name].used for name in sorted(self._kept)]
 
     @property
     def are_current(self) -> bool:
@@ -47,10 +54,19 @@ class Readings:
         version, kept = _version(given), self._kept.get(name)
         if kept is None or (kept.version, kept.how) != (version, (arguments, how)):
             with blaming(name):
-                kept = _Reading(given, version, (arguments, how), reader(given, *arguments, **how))
-            self._kept[name] = kept
+                read = reader(given, *arguments, **how)
+            used = read if isinstance(read, Noted) else Noted(read)
+            kept = self._kept[name] = _Reading(given, version, (arguments, how), read, used)
         value: Value = kept.value
         return value
+
+    def latest(self, name: str) -> Any:
+        """As the reader gave it; None if it was not read."""
+        return self._kept[name].value if name in self._kept else None
+
+    def narrow(self, name: str, used: Noted[Any]) -> None:
+        """Use only this of what was read, such as one column of a table."""
+        self._kept[name] = replace(self._kept[name], used=used)
 
     def forget(self, name: str) -> None:
         self._kept.pop(name, None)

@@ -28,6 +28,8 @@ def saved_inputs(inputs: Inputs, read: Mapping[str, Any]) -> SavedInputs:
         if name in DECLARED and name not in read
         if DECLARED[name].reads in (None, "source")  # Other files are kept as understood.
     }
+    if read["source"].layers:
+        choices["layer"] = read["source"].layer
     return SavedInputs(
         files=list(filter(None, map(_file_name, inputs.sources))),
         # A list can be what showed which way round the table is, so the outcome is pinned.

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Bools, Floats, Ints
+from grnapp.data.gene_matching import GenePool
+from grnapp.data.known_edges import RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.ranking.provenance import Imported
 from grnapp.ranking.ranking import Ranking
 
 if TYPE_CHECKING:
     from grnapp.read.edges.column import Column
-    from grnapp.read.edges.layout import RegulatorsIn
     from grnapp.read.edges.table import EdgeSource, EdgeTable
 
 MAX_PAIRS = 1_000_000_000
@@ -48,15 +49,16 @@ class ImportedRanking(Ranking):
 
 
 def read_ranking(
-    source: EdgeSource, *, regulators_in: RegulatorsIn | None = None
+    source: EdgeSource, pool: GenePool | None = None, *, regulators_in: RegulatorsIn | None = None
 ) -> ImportedRanking:
     """Read an edge list (ours, DREAM's, GENIE3's, GRNBoost2's, Seidr's) or a matrix of scores.
 
     A list without scores is taken in order. `regulators_in` says which way round a matrix is.
+    The `pool` shows which columns to use, where a table names its genes in several ways.
     """
     from grnapp.read.edges.table import read_edge_table
 
-    table = read_edge_table(source, regulators_in=regulators_in)
+    table = read_edge_table(source, pool, regulators_in)
     merit, notes = _merit(table)
     regulators, targets = table.regulators, table.targets
     loops, unscored = regulators == targets, np.isnan(merit)

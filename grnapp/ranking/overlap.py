@@ -11,7 +11,7 @@ import numpy as np
 
 from grnapp.arrays import Bools, Ints
 from grnapp.data.gene_matching import sole_genes
-from grnapp.data.known_edges import KnownEdges
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.ranking.imported import ImportedRanking
@@ -77,11 +77,14 @@ def require_overlap(known: KnownEdges, data: PreparedData) -> Overlap:
     return find_overlap(unscored, known, aliases=data.aliases)
 
 
-def known_edges_for(source: KnownEdges | EdgeSource, data: PreparedData) -> KnownEdges:
+def known_edges_for(
+    source: KnownEdges | EdgeSource, data: PreparedData, regulators_in: RegulatorsIn | None = None
+) -> KnownEdges:
     """Read, unless they are already, and found to fit the data."""
-    known = source if isinstance(source, KnownEdges) else read_known_edges(source)
-    require_overlap(known, data)
-    return known
+    if not isinstance(source, KnownEdges):
+        source = read_known_edges(source, data.pool, regulators_in=regulators_in)
+    require_overlap(source, data)
+    return source
 
 
 def known_mask(

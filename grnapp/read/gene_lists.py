@@ -1,45 +1,51 @@
-"""Lists of regulators and targets, and tables of gene names."""
+"""Lists of regulators and targets, from files and pasted text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 
-from grnapp.errors import InputError
-from grnapp.read.cells import labels
+from grnapp.data.gene_matching import GenePool
 from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_single_file
 from grnapp.read.cells.numbers import is_number
-from grnapp.read.cells.rows import starts_comment, text_lines, tidy
-from grnapp.read.cells.text_table import table_rows
+from grnapp.read.cells.r_objects import is_r_file
+from grnapp.read.cells.rows import starts_comment, text_lines
+from grnapp.read.cells.text_table import read_text_tables
+from grnapp.read.gene_table import GeneTables, Role, is_list_heading
 
-_LIST_HEADING = re.compile(
-    "(tfs|regulators?|transcriptionfactors?|targets?|tf(?=.))(gene)?(names?|ids?|symbols?|list)?"
-    "|x|v1|names?|ids?|genelist"
-)
-_NO_GENE = re.compile("Total|TOTAL")
+# As Python and R write or print a list: ['a', 'b'], c("a", "b"), or [1] "a" "b".
+_QUOTED_CODE = re.compile(r"""\s*([\w.]+\s*(<-|=)\s*)?([\w.]*[\[({]\s*)+(\d+\]\s*)?["']""")
+_QUOTED_NAME = re.compile(r"""(=\s*)?(?:"([^"\n]*)"|'([^'\n]*)')""")
+_BARE_CODE = re.compile(r"\s*(?:c\(|[\[{])([^\]}]*,[^\]}]*)[\])}]\s*")
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def read_gene_list(source: FileSource) -> tuple[str, ...]:
-    """The names in a file: one a line, all on one line, or a column of a table."""
+    """The names in a file, as far as can be told without the data."""
+    return read_gene_tables(source).choose().value
+
+
+def read_gene_tables(source: FileSource) -> GeneTables:
+    """Names one a line, all on one line, or in a table whose column is yet to be chosen."""
     file = read_single_file(source)
-    if not is_workbook(file.content):
+    if not is_workbook(file.content) and not is_r_file(file.content):
         lines = _filled_lines(text_lines(file))
-        if len(lines) == 1:
-            return _distinct(_split(lines[0]))
-    rows = table_rows(file)
-    if len(rows) == 1:
-        return _distinct(rows[0])
-    return _distinct(_name_column(rows))
+        if names := _from_code("".join(lines)) or (_split(lines[0]) if len(lines) == 1 else []):
+            return GeneTables.of_names(names)
+    return GeneTables.of_tables(read_text_tables(file))
 
 
-def parse_gene_list(text: str) -> tuple[str, ...]:
-    """The names in pasted text, apart by lines, commas, semicolons or spaces."""
+def parse_gene_list(
+    text: str, pool: GenePool | None = None, role: Role = "targets"
+) -> tuple[str, ...]:
+    """The names in pasted text: apart by lines, commas, semicolons or spaces; code; or a table."""
     lines = _filled_lines(text.splitlines())
-    if len(lines) > 1 and all("\t" in line.strip() for line in lines[1:]):
-        return read_gene_list(Upload("The pasted list", text.encode()))
-    if len(lines) > 1 and _is_list_heading(lines[0]):
+    names = _from_code("\n".join(lines))
+    if not names and _is_table(lines):
+        return read_gene_tables(Upload("The pasted list", text.encode())).choose(pool, role).value
+    if len(lines) > 1 and is_list_heading(lines[0]):
         del lines[0]
-    return _distinct(name for line in lines for name in _split(line))
+    return GeneTables.of_names(names or (n for line in lines for n in _split(line))).names
 
 
 def _filled_lines(lines: Iterable[str]) -> list[str]:
@@ -47,60 +53,27 @@ def _filled_lines(lines: Iterable[str]) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    return re.split(r"[,;\t]" if re.search(r"[,;\t]", line) else r"\s+", line)
+    return re.split(r"[,;\t]" if re.search(r"[,;\t]", line) else r"\s+", line.strip())
 
 
-def _distinct(names: Iterable[str]) -> tuple[str, ...]:
-    unquoted = (re.sub(r"""^(["'])(.*)\1$""", r"\2", tidy(name)) for name in names)
-    return tuple(dict.fromkeys(name for name in unquoted if name and not _NO_GENE.fullmatch(name)))
+def _from_code(text: str) -> list[str]:
+    text = text.translate(_STRAIGHT_QUOTES)
+    if _QUOTED_CODE.match(text):
+        # A keyword's value, as in dtype='object', is no gene.
+        return [a or b for keyword, a, b in _QUOTED_NAME.findall(text) if not keyword]
+    bare = _BARE_CODE.fullmatch(text)
+    return bare[1].split(",") if bare else []
 
 
-def _is_list_heading(cell: str) -> bool:
-    return labels.is_heading(cell, _LIST_HEADING, labels.GENE_HEADING)
-
-
-def _heading_rank(heading: str) -> tuple[bool, int, bool]:
-    return (
-        not labels.heading_key(heading).startswith(("tf", "regulator", "transcriptionfactor")),
-        labels.symbol_rank(heading),
-        labels.is_heading(heading, labels.INDEX_HEADING),
-    )
-
-
-def _name_column(rows: list[list[str]]) -> list[str]:
-    # A title can stand above the heading of a single column.
-    while len(rows) > 1 and " " in rows[0][0] and not any(rows[0][1:]):
-        if _is_list_heading(rows[0][0]) or not any(_is_list_heading(r[0]) for r in rows[1:5]):
-            break
-        rows = rows[1:]
-    if len(rows) > 2 and len(rows[0]) > 1 and any(map(_is_list_heading, rows[1])):
-        rows = rows[1:]  # The first row groups the headings.
-    header, *body = rows
-    columns = [list(column) for column in zip(*body, strict=True)]
-    # TF is a human gene, so it counts as a heading only beside other headings.
-    headed = [
-        i
-        for i, cell in enumerate(header)
-        if _is_list_heading(cell) or (cell.lower() == "tf" and len(header) > 1)
-        if len(header) == 1 or not labels.is_counter(columns[i])
-    ]
-    if headed:
-        return columns[min(headed, key=lambda i: _heading_rank(header[i]))]
-    cells = [cell for row in rows for cell in row if cell]
-    if len(header) > 2 and len(set(cells)) > 0.9 * len(cells) and labels.gene_likeness(cells) > 0.5:
-        return cells  # A list that runs on over several lines.
-    worded = [i for i, column in enumerate(columns) if not all(map(is_number, column))]
-    chosen = (worded or [0])[0]
-    has_header = not header[0] or any(
-        not is_number(header[i]) for i in range(len(header)) if i not in worded
-    )
-    return columns[chosen] if has_header else [header[chosen], *columns[chosen]]
-
-
-def read_gene_names(source: FileSource) -> dict[str, str]:
-    """A table of ids and, in its second column, the names to show for them."""
-    file = read_single_file(source)
-    rows = table_rows(file)
-    if len(rows[0]) < 2:
-        raise InputError(f"{file.name} needs two columns: each gene's id, then its name.")
-    return {cells[0]: cells[1] for cells in rows if not labels.is_blank(cells[1])}
+def _is_table(lines: list[str]) -> bool:
+    """Whether lines of several words are rows, and not a list that runs on."""
+    if len(lines) < 2:
+        return False
+    header, *rows = map(_split, lines)
+    if min(map(len, rows)) < 2:
+        return False
+    columns = list(zip(*rows, strict=False))
+    kinds = {all(map(is_number, column)) for column in columns}
+    has_tabs = all("\t" in line for line in lines[1:])
+    is_headed = any(map(is_list_heading, header)) and len(set(map(len, rows))) == 1
+    return has_tabs or len(kinds) > 1 or (is_headed and len(header) >= len(columns) - 1 > 0)

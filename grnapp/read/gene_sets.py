@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from grnapp.errors import InputError
 from grnapp.read.cells.files import FileSource, read_single_file
 from grnapp.read.cells.rows import text_lines, tidy
-
-if TYPE_CHECKING:
-    pass
 
 
 def read_gene_sets(source: FileSource) -> dict[str, list[str]]:
@@ -17,8 +12,9 @@ def read_gene_sets(source: FileSource) -> dict[str, list[str]]:
     file = read_single_file(source)
     sets: dict[str, list[str]] = {}
     for line in text_lines(file):
-        name, *rest = map(tidy, line.split("\t"))
-        if genes := [gene for gene in rest[1:] if gene]:
+        name, *rest = (tidy(cell).strip('"') for cell in line.split("\t"))
+        # Enrichr puts a weight after each gene.
+        if genes := [gene.removesuffix(",1.0") for gene in rest[1:] if gene]:
             sets.setdefault(name, []).extend(genes)
     if not sets:
         raise InputError(

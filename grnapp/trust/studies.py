@@ -85,7 +85,7 @@ def study(
 
     recipes, monitor = plan_study(method, vary, settings or {}, seeds), monitor or Monitor()
     if not (known is None or isinstance(known, KnownEdges)):
-        known = read_known_edges(known)
+        known = read_known_edges(known, data.pool)
     monitor.expect({_label(values, seed): 1 for values in recipes for seed in range(seeds)})
     rows: list[dict[str, object]] = []
     for values, recipe in recipes.items():

@@ -19,7 +19,8 @@ def files(tmp_path, monkeypatch):
     monkeypatch.setenv("GRNAPP_HOME", str(tmp_path / "home"))
     SIMULATION.expression.rename_axis("sample").to_csv("data.csv")
     SIMULATION.edges.to_csv("known.csv", index=False)
-    pd.DataFrame({"diet": list("a" * 30 + "b" * 30)}).to_csv("sheet.csv", index=False)
+    diets = list("a" * 30 + "b" * 30)
+    pd.DataFrame({"diet": diets}, SIMULATION.expression.index).to_csv("sheet.csv")
 
 
 def run(*words):

@@ -12,6 +12,7 @@ from grnapp import InputError, Preparation
 from grnapp.cli import app
 from grnapp.prepare.groups import batch_columns
 from grnapp.prepare.inputs import DECLARED, Inputs, label_of, option_of
+from grnapp.read.cells.files import Upload
 from grnapp.read.expression.naming import name_of_files
 from grnapp.runs import Store
 from grnapp.wording import some_of
@@ -135,3 +136,20 @@ def test_a_shortened_list_can_end_a_sentence():
 )
 def test_several_files_are_named_as_a_whole(names, called):
     assert name_of_files(names) == called
+
+
+def test_other_files_are_read_against_the_data_and_say_how():
+    listed = Upload("tfs.csv", b"id,gene,Is TF?\nx1,A,yes\nx2,B,no\nx3,C,yes\n")
+    edges = pd.DataFrame({"tf_symbol": "p", "tf_id": "A", "target_symbol": "q", "target_id": ["D"]})
+    data = grnapp.load(TABLE, regulators=listed, sample_sheet=SHEET[:20], known=edges)
+    assert (data.regulators, data.inputs.lists["regulators"]) == (("A", "C"), ("A", "C"))
+    assert data.known.genes == ("A", "D")
+    steps = " ".join(map(str, data.steps))
+    assert "20 of 24 samples matched" in steps
+    assert '1 gene without a yes in "Is TF?"' in steps
+
+
+def test_gene_names_let_a_list_of_ids_meet_a_table_of_names():
+    names = Upload("names.csv", b"id,name\nENSG00001,A\nENSG00002,B\n")
+    data = grnapp.load(TABLE, regulators=["ENSG00002"], gene_names=names)
+    assert (data.regulators, data.genes[:2]) == (("B",), ("A", "B"))

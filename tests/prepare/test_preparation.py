@@ -224,6 +224,7 @@ def test_load_shows_names_and_matches_on_either(random, tmp_path):
         regulators=tmp_path / "regulators.txt",
         gene_names=Upload("names.tsv", b"#ID\tName\nG1\tyneL\nG2\tnikR\n"),
         sample_sheet=Upload("chips.tsv", b"#Experiment\tTime\n" + b"1\tNA\n" * 5),
+        pair_by_order=True,
     )
     assert (prepared.genes, prepared.regulators) == (("yneL", "nikR", "G3"), ("yneL", "nikR"))
     assert prepared.aliases == {"G1": "yneL", "G2": "nikR"}

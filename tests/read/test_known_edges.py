@@ -39,6 +39,7 @@ FILES = {
     "no row names": "lexA,crp,recA,sulA\n0,0,1,1\n1,0,0,0\n0,0,0,0\n0,0,0,0",
     "grouped matrix": "Genes,Regulators,\ngene,lexA,crp\nlexA,0,1\nrecA,1,0\nsulA,1,0",
     "grouped list": "Group,Group\nTF,Target\nlexA,recA\nlexA,sulA\ncrp,lexA",
+    "padded by Excel": "crp,lexA,recA,sulA,\nlexA,0,0,1,1\ncrp,0,1,0,0",
     "square matrix": ",lexA,recA,sulA\nlexA,0,1,1\ncrp,1,0,0\nrecA,0,0,0",
 }
 
@@ -61,7 +62,13 @@ def test_data_frames():
     frame = pd.DataFrame(sorted(EDGES), columns=["regulator", "target"])
     matrix = pd.crosstab(frame.regulator, frame.target)
     unnamed = matrix.rename_axis(index=None, columns=None)
-    tables = [frame, frame[::-1], frame.set_index("regulator"), pd.DataFrame(sorted(EDGES))]
+    tables = [
+        frame,
+        frame[::-1],
+        frame.iloc[[2, 0, 1]],
+        frame.set_index("regulator"),
+        pd.DataFrame(sorted(EDGES)),
+    ]
     for table in (*tables, matrix, matrix.T, unnamed, unnamed > 0):
         assert named(read_known_edges(table)) == EDGES
 
@@ -98,6 +105,7 @@ def test_what_is_left_out_is_counted():
         ("", "empty"),
         ("lexA\ncrp", "two columns"),
         ("regulator,target", "no edges"),
+        ("tf,weight\nA,0.5\nA,0.7", "holds numbers"),
         ("A,B,0\nB,A,0", "no edge"),
         ("X,Y,#REF!\nB,A,0\nA,C,1", "line 1: '#REF!'"),
         (",A,B\nA,0,1\nB,1,0\nC,about 1,0", "line 4: 'about 1'"),

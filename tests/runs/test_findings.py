@@ -13,7 +13,7 @@ SIMULATION = simulate(40, 30, regulators=10, treated=15, seed=2)
 
 @pytest.fixture
 def run(tmp_path):
-    sheet = pd.DataFrame({"group": list("a" * 15 + "b" * 15)})
+    sheet = pd.DataFrame({"group": list("a" * 15 + "b" * 15)}, SIMULATION.expression.index)
     data = grnapp.load(SIMULATION.expression, sample_sheet=sheet)
     run = Store(tmp_path).create(data, recipe_for("plsnet", {"draws": 8}), seed=3)
     save_known_edges(run, read_known_edges(SIMULATION.edges))

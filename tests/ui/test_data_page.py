@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -140,7 +142,7 @@ def test_centring_by_the_file_s_own_column_outlasts_a_new_sheet(open_app, words)
     sheet = pd.DataFrame({"sample": values.index[:8], "dose": ["low", "high"] * 4})
     upload(app, "sample_sheet", "sheet.csv", sheet.to_csv(index=False))
     assert "2 batches of run" in words(app)
-    assert ":orange[:material/warning:] **8 of 12 samples described" in words(app)
+    assert ":orange[:material/warning:] **8 of 12 samples matched" in words(app)
 
 
 def test_a_corrected_table_keeps_the_choices_and_another_keeps_the_lists(open_app, press):
@@ -223,3 +225,28 @@ def test_only_what_changed_is_read_again(app, monkeypatch):
 def test_colours_can_be_taken_away(app):
     (colours,) = (box for box in app.selectbox if box.label == "Colour by")
     assert (colours.value, colours.options[0]) == ("condition", "Nothing")
+
+
+def test_pairing_by_order_is_offered_with_its_pairs_and_ends_with_the_table(open_app, words):
+    values = table(["TP53", "MYC", "EGFR"], [f"s{n}" for n in range(4)])
+    app = upload(open_app(), "table", "t.csv", values.to_csv())
+    upload(app, "sample_sheet", "runs.csv", "Run,dose\nA,1\nB,1\nC,2\nD,2\n")
+    assert prepared(app).sample_sheet is None
+    assert app.dataframe[0].value.iloc[2].tolist() == ["s2", "C", "2"]
+    app.button(key="pair-by-order").click().run()
+    assert "4 of 4 samples matched by order" in words(app)
+    assert prepared(app).sample_sheet["Run"].tolist() == list("ABCD")
+    upload(app, "table", "t2.csv", values.iloc[:, ::-1].to_csv())
+    assert prepared(app).sample_sheet is None
+
+
+def test_a_layer_is_chosen_and_a_matrix_side_is_asked_for(open_app):
+    content = (Path(__file__).parents[1] / "read/r_files/seurat5.rds").read_bytes()
+    app = upload(open_app(), "table", "cells.rds", content)
+    assert app.selectbox(key="layer").value == "RNA/counts"
+    app.selectbox(key="layer").select("RNA/data").run()
+    assert prepared(app).inputs.choices["layer"] == "RNA/data"
+    upload(app, "known", "prior.csv", ",MYC,JUN\nMYC,0,1\nJUN,0,0\n")
+    app.button(key="in-columns").click().run()
+    known = prepared(app).known
+    assert [known.genes[i] for i in (*known.regulators, *known.targets)] == ["JUN", "MYC"]

@@ -83,7 +83,7 @@ def test_checks_filter_tune_and_add_draws(open_app, finished, press, words):
 def test_two_conditions_are_compared_or_ask_for_a_sheet(open_app, finished, press, words):
     recipe = recipe_for("pearson")
     assert "has no sample sheet" in words(open_app("conditions", run=finished(recipe=recipe).id))
-    sheet = pd.DataFrame({"diet": ["![x](y)", "lean"] * 30})
+    sheet = pd.DataFrame({"diet": ["![x](y)", "lean"] * 30}, SIMULATION.expression.index)
     app = open_app("conditions", run=finished(recipe=recipe, sample_sheet=sheet).id)
     settled(press(app, "Compare the two networks"))
     assert "No regulator changed more than chance" in words(app)

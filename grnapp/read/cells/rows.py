@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from grnapp.data import limits
 from grnapp.errors import InputError
-from grnapp.read.cells.files import Upload, is_workbook, refusing_damage
+from grnapp.read.cells.files import Upload, refusing_damage
 
 COMMENT_MARKS = ("#", "!", "^", "//")
 _MARKED_NAME = re.compile(r"[!^][^\sA-Za-z!^]")
@@ -31,13 +31,6 @@ class Row(NamedTuple):
 def starts_comment(text: str) -> bool:
     """GEO's remarks have a letter after their ! or ^, so `![a]` is a name."""
     return text.startswith(COMMENT_MARKS) and not _MARKED_NAME.match(text)
-
-
-def read_rows(file: Upload) -> Iterator[Row]:
-    """The rows that are not empty; of a workbook, those of its first sheet that has any."""
-    if is_workbook(file.content):
-        return iter(next(iter(read_sheets(file).values())))
-    return text_rows(file)
 
 
 def text_lines(file: Upload) -> Iterator[str]:

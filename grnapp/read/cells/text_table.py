@@ -1,38 +1,97 @@
-"""Any delimited or Excel file as plain text cells."""
+"""Any small table as plain text cells: delimited, from Excel or R, or a DataFrame."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import dropwhile, islice, zip_longest
 from statistics import multimode
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from grnapp.errors import InputError
-from grnapp.read.cells.files import FileSource, Upload, read_single_file
-from grnapp.read.cells.rows import Row, read_rows, starts_comment, tidy
+from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_single_file
+from grnapp.read.cells.numbers import is_number
+from grnapp.read.cells.r_objects import is_r_file, read_objects, reading_r
+from grnapp.read.cells.rows import Row, cell_text, read_sheets, starts_comment, text_rows, tidy
 
 if TYPE_CHECKING:
     import pandas as pd
 
+TableSource: TypeAlias = "FileSource | pd.DataFrame"
+_MOST_R_CELLS = 10**7
+"""Among several objects, a larger one is the expression data."""
 
-def read_text_table(source: FileSource) -> pd.DataFrame:
-    """Every cell as text, with no header assumed, indexed by line number in the file.
 
-    Empty rows and columns, comments and titles are left out, and short rows are filled with "".
+@dataclass(frozen=True, eq=False)
+class TextTable:
+    """No header is assumed. Short rows are filled with ""."""
+
+    name: str
+    """The file's, and the sheet's if it has several."""
+    lines: list[int]
+    """Each row's number in the file."""
+    columns: list[list[str]]
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        return [list(cells) for cells in zip(*self.columns, strict=True)]
+
+
+def read_text_tables(source: TableSource) -> list[TextTable]:
+    """One for each sheet or R object, without empty rows and columns, comments and titles.
+
     A header that is written as a comment (`#ID  Name`) stays, without its mark.
     """
+    if not isinstance(source, str | os.PathLike | Upload):
+        name, tables = "The table", [_from_frame("The table", source)]
+    else:
+        file = read_single_file(source)
+        name, tables = file.name, list(_file_tables(file))
+    if not (tables := [table for table in tables if table.columns]):
+        raise InputError(f"{name} is empty, or holds no table. Check that it was saved in full.")
+    return tables
+
+
+def _file_tables(file: Upload) -> Iterator[TextTable]:
+    if is_r_file(file.content):
+        with reading_r(file.name):
+            objects = read_objects(file)
+            for key, value in objects.items():
+                # Of a Seurat or Bioconductor object, the table is that of its samples.
+                frame = (value["meta.data"] or value["colData"] or value).frame()
+                if frame is not None and (len(objects) == 1 or frame.size <= _MOST_R_CELLS):
+                    yield _from_frame(file.name + f", object {key}" * (len(objects) > 1), frame)
+    elif is_workbook(file.content):
+        sheets = read_sheets(file)
+        for key, rows in sheets.items():
+            yield _from_rows(file.name + f", sheet {key}" * (len(sheets) > 1), rows)
+    else:
+        yield _from_rows(file.name, text_rows(file))
+
+
+def _from_frame(name: str, frame: pd.DataFrame) -> TextTable:
+    """The frame as it would be saved, without labels that only count rows or columns."""
     import pandas as pd
 
-    lines, columns = _read_columns(read_single_file(source))
-    return pd.DataFrame(dict(enumerate(columns)), index=lines, dtype=object)
+    headed = list(frame.columns) != list(range(frame.shape[1]))
+    numbered = frame.index.dtype.kind in "iu" and frame.index.name is None
+    may_name = frame.columns.dtype.kind in "iu" or not isinstance(frame.index, pd.RangeIndex)
+    if not numbered or (headed and may_name):
+        levels = [level or "" for level in frame.index.names]
+        frame = frame.reset_index(names=levels, allow_duplicates=True)
+    columns = [
+        _tidied(
+            [*[cell_text(key)] * headed, *map(cell_text, cells.to_numpy(object, na_value=None))]
+        )
+        for key, cells in frame.items()
+    ]
+    return TextTable(name, list(range(1, len(frame) + headed + 1)), columns)
 
 
-def table_rows(file: Upload) -> list[list[str]]:
-    """What `read_text_table` gives, as rows and without pandas."""
-    return [list(cells) for cells in zip(*_read_columns(file)[1], strict=True)]
-
-
-def _read_columns(file: Upload) -> tuple[list[int], list[list[str]]]:
-    rows = read_rows(file)
+def _from_rows(name: str, rows: Iterable[Row]) -> TextTable:
+    rows = iter(rows)
     head = _from_header([Row(line, list(map(tidy, cells))) for line, cells in islice(rows, 1000)])
     body = (row for row in rows if not _is_remark(row.cells))
     lines: list[int] = []
@@ -49,13 +108,11 @@ def _read_columns(file: Upload) -> tuple[list[int], list[list[str]]]:
         batch = list(islice(body, 200))
     columns = [_tidied(column) for column in columns]
     columns = [column for column in columns if any(column)]
-    if not columns:
-        raise InputError(f"{file.name} is empty. Check that it was saved in full.")
     while len(lines) > 1 and columns[1:] and _is_prose([column[-1] for column in columns]):
         lines.pop()
         for column in columns:
             column.pop()
-    return lines, columns
+    return TextTable(name, lines, columns)
 
 
 def _tidied(column: list[str]) -> list[str]:
@@ -71,15 +128,42 @@ def _from_header(head: list[Row]) -> list[Row]:
     if usual < 2:
         return rows
     rows = list(dropwhile(lambda row: _is_title(row.cells, usual), rows))
+    if not rows:
+        return rows
     first = rows[0].cells
-    if rows[1:] and all(len(cells) == len(first) + 1 and cells[-1] for _, cells in rows[1:]):
-        first.insert(0, "")  # R leaves out the heading of the row names.
-    for line, cells in [row for row in head if row.line < rows[0].line][-1:]:
-        headings = [cells[0].lstrip("# "), *cells[1:]]
-        is_header = len(cells) == len(first) == _filled(headings) and cells[0].startswith("#")
-        if is_header and " " not in headings[0]:
-            rows.insert(0, Row(line, headings))
-    return rows
+    if _lacks_corner(first, [row.cells for row in rows[1:]]):
+        first.insert(0, "")
+    return [*_commented_header([row for row in head if row.line < rows[0].line], rows), *rows]
+
+
+def _lacks_corner(header: list[str], below: list[list[str]]) -> bool:
+    """R leaves out the heading of the row names. Excel then pads the header at its other end."""
+    if below and all(len(cells) == len(header) + 1 and cells[-1] for cells in below):
+        return True
+    count = _filled(header)
+    is_short = all(header[:count]) and all(any(cells[count:]) for cells in below)
+    return count > 2 and is_short and any(cells[0] in header[1:count] for cells in below)
+
+
+def _commented_header(above: list[Row], rows: list[Row]) -> list[Row]:
+    first, *below = (row.cells for row in rows)
+    full = [
+        Row(line, [cells[0].lstrip("# "), *cells[1:]])
+        for line, cells in above
+        if cells[0].startswith("#") and len(cells) == len(first) == _filled(cells)
+        if not (cells[0].startswith("# ") and " " in cells[0][2:])
+    ]
+    # cBioPortal describes each column in several comments, above a plain header.
+    recurs = any(a == b for cells in below for a, b in zip(first, cells, strict=False))
+    if len(full) > 1 and not recurs and not any(map(is_number, first)):
+        return []
+    # QIIME puts the columns' types below the header.
+    return [
+        row
+        for row in full
+        if len(set(row.cells)) == len(first) and not any(map(is_number, row.cells))
+        if row.cells[0] and ":" not in row.cells[0]
+    ][-1:]
 
 
 def _is_remark(cells: list[str]) -> bool:

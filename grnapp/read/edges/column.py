@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -10,9 +11,11 @@ import pandas as pd
 
 from grnapp.arrays import Floats, Ints
 from grnapp.errors import InputError
-from grnapp.read.cells.numbers import find_number_style, is_number, is_word
+from grnapp.read.cells.name_columns import spread
+from grnapp.read.cells.numbers import find_number_style, is_missing, is_number, is_word
 
-_SAMPLE = 2000
+DENIAL = re.compile(r"[-+\u2212]?(0+([.,]0*)?|[.,]0+)(e[-+\u2212]?\d+)?|false|no")
+"""A cell, in lower case, that says "no edge"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +31,19 @@ class Column:
     @property
     def sample(self) -> list[str]:
         """Some cells from all along the column."""
-        return list(self.cells[:: 1 + len(self.cells) // _SAMPLE])
+        return list(spread(self.cells))
 
     @property
     def is_numeric(self) -> bool:
         """Whether most cells that say anything are numbers."""
         return sum(map(is_number, self.sample)) > sum(map(is_word, self.sample))
+
+    def codes(self) -> Ints:
+        """A number for each different cell, and zero for those that deny an edge or are empty."""
+        codes, distinct = pd.factorize(self.cells)
+        # A bare minus is a sign here.
+        is_edge = [c == "-" or not (is_missing(c) or DENIAL.fullmatch(c.lower())) for c in distinct]
+        return np.where(np.array(is_edge)[codes], codes + 1, 0)
 
     def before(self, mark: str) -> Column:
         """The column with each cell cut off at `mark`."""

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grnapp.arrays import Floats
-from grnapp.data.known_edges import KnownEdges
+from grnapp.data.gene_matching import GenePool
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.read.cells.numbers import is_missing
 
 if TYPE_CHECKING:
     from grnapp.read.edges.column import Column
-    from grnapp.read.edges.layout import RegulatorsIn
     from grnapp.read.edges.table import EdgeSource, EdgeTable
 
 _LABEL_HEADINGS = (
@@ -23,20 +23,20 @@ _LABEL_HEADINGS = (
 )
 # A zero in such a column does not deny the edge.
 _OTHER_HEADING = re.compile(r"stimul|inhib|activ|repress|direct|val$|pvalue|padj|fdr|dist|pmid|id$")
-_DENIAL = re.compile(r"0+([.,]0*)?(e[-+]?0+)?|false|no")
 _SIGN = re.compile(r"[-+?/\u2212]+")
 
 
 def read_known_edges(
-    source: EdgeSource, *, regulators_in: RegulatorsIn | None = None
+    source: EdgeSource, pool: GenePool | None = None, *, regulators_in: RegulatorsIn | None = None
 ) -> KnownEdges:
     """Read a list of regulators and targets, or a matrix. A 0 marks a pair that is not an edge.
 
     Any other label, sign or weight marks an edge. `regulators_in` says which way round a matrix is.
+    The `pool` shows which columns to use, where a table names its genes in several ways.
     """
     from grnapp.read.edges.table import read_edge_table
 
-    table = read_edge_table(source, regulators_in=regulators_in)
+    table = read_edge_table(source, pool, regulators_in)
     labels, notes = _labels(table)
     is_edge, loops = np.abs(labels) > 0, table.regulators == table.targets
     listed = (table.regulators * len(table.genes) + table.targets)[is_edge & ~loops]
@@ -57,21 +57,24 @@ def read_known_edges(
         self_loops=int((is_edge & loops).sum()),
         source=table.name,
         notes=(*table.notes, *notes),
+        regulators_in=table.regulators_in,
     )
 
 
 def _labels(table: EdgeTable) -> tuple[Floats, list[str]]:
     """For each pair: zero where it is not an edge, NaN where the table does not say."""
+    from grnapp.read.edges.column import DENIAL
+
     everything = np.ones(len(table.regulators))
     column = _label_column(table)
     if column is None:
         return everything, []
     cells = {cell.lower() for cell in set(column.cells)}
-    if not table.is_matrix and not any(map(_DENIAL.fullmatch, cells)):
+    if not table.is_matrix and not any(map(DENIAL.fullmatch, cells)):
         return everything, []
     # Signs, and any word but a denial, describe an edge.
     words = [c for c in cells if _SIGN.fullmatch(c) or (c.isalpha() and not is_missing(c))]
-    labels = column.numbers({word: float(not _DENIAL.fullmatch(word)) for word in words})
+    labels = column.numbers({word: float(not DENIAL.fullmatch(word)) for word in words})
     if table.is_matrix:
         return np.nan_to_num(labels), []
     notes = [f"{table.name}: pairs marked 0 in {column.title} are not edges."]

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
+from grnapp.data.known_edges import RegulatorsIn
 from grnapp.read.cells.labels import heading_key
 from grnapp.read.cells.numbers import is_number, is_word
-
-RegulatorsIn: TypeAlias = Literal["rows", "columns"]
 
 _NAME = "(gene|node)?s?(names?|symbols?|ids?)?"
 _REGULATOR = re.compile(
@@ -28,15 +27,25 @@ _SIF_RELATION = re.compile(r"p[pd]|(regulat|activat|repress|inhibit|interact)\w*
 class ListLayout(NamedTuple):
     regulator: int
     target: int
-    others: list[int]
     headed: bool
+    is_named: bool
+    """Whether headings say which column is which."""
+
+    def others(self, grid: np.ndarray) -> list[int]:
+        """The other columns. Those after both genes come first, since ids stand before them."""
+        ends, first = (self.regulator, self.target), int(_has_row_labels(grid))
+        rest = (i for i in range(first, grid.shape[1]) if i not in ends)
+        return sorted(
+            rest, key=lambda i: (_is_id_heading(grid[0, i]) and self.headed, i < max(ends))
+        )
 
 
 class MatrixLayout(NamedTuple):
     names: int | None
     """The column of row names; None in a square matrix that has only column names."""
     values: list[int]
-    regulators_in: RegulatorsIn
+    regulators_in: RegulatorsIn | None = None
+    """Set where the corner says what the rows are."""
 
 
 def has_two_headers(grid: np.ndarray) -> bool:
@@ -60,7 +69,7 @@ def matrix_layout(grid: np.ndarray) -> MatrixLayout | None:
     if not values or (len(texts) > 1 and (1 in texts or len(values) < 2)):
         return None
     if not texts and grid.shape[1] == len(grid) - 1 and all(map(is_word, grid[0])):
-        return MatrixLayout(None, values, "rows")
+        return MatrixLayout(None, values)
 
     names = texts[0] if texts else 0
     values = [i for i in values if i != names]
@@ -71,19 +80,24 @@ def matrix_layout(grid: np.ndarray) -> MatrixLayout | None:
             return None
     elif len(values) <= 3 and len(set(grid[1:, names])) < len(grid) - 1:
         return None
-    in_rows = _REGULATOR.fullmatch(heading_key(corner)) or (
-        len(grid) - 1 <= len(values) and not _TARGET.fullmatch(heading_key(corner))
+    if _REGULATOR.fullmatch(heading_key(corner)):
+        return MatrixLayout(names, values, "rows")
+    return MatrixLayout(
+        names, values, "columns" if _TARGET.fullmatch(heading_key(corner)) else None
     )
-    return MatrixLayout(names, values, "rows" if in_rows else "columns")
 
 
 def list_layout(grid: np.ndarray) -> ListLayout:
+    """By familiar headings, or else by the usual order."""
     named = _named_gene_columns(grid)
     first = int(_has_row_labels(grid))
     regulator, target = named or (first, first + (2 if _is_sif(grid[:, first:]) else 1))
-    others = [i for i in range(first, grid.shape[1]) if i not in (regulator, target)]
     headed = bool(named) or _has_other_header(grid, regulator, target)
-    return ListLayout(regulator, target, others, headed)
+    return ListLayout(regulator, target, headed, bool(named))
+
+
+def _is_id_heading(heading: str) -> bool:
+    return heading_key(heading).endswith(("id", "entrez"))
 
 
 def _value_columns(grid: np.ndarray) -> list[int]:
@@ -121,12 +135,19 @@ def _named_gene_columns(grid: np.ndarray) -> tuple[int, int] | None:
 
 
 def _has_row_labels(grid: np.ndarray) -> bool:
-    """Whether the first column only labels rows, as pandas and R write it."""
+    """Whether the first column only labels rows: a number, or the next two joined."""
     if grid.shape[1] < 3:
         return False
     labels = grid[1:200, 0]
     counts = all(map(str.isdigit, labels)) and len(set(labels)) == len(labels) > 0
+    if len(labels) and all(_is_pair_key(*cells) for cells in grid[1:200, :3]):
+        return True
     return not grid[0, 0] or (counts and all(map(is_word, grid[1:200, 1:3].ravel())))
+
+
+def _is_pair_key(key: str, regulator: str, target: str) -> bool:
+    rest = key.removeprefix(regulator)
+    return is_word(target) and rest not in (key, target) and rest.endswith(target)
 
 
 def _is_sif(grid: np.ndarray) -> bool:

@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from grnapp.arrays import Ints
+from grnapp.data.gene_matching import GenePool
+from grnapp.data.known_edges import RegulatorsIn
 from grnapp.errors import InputError
-from grnapp.read.cells.files import FileSource, read_single_file
+from grnapp.read.cells.files import FileSource
 from grnapp.read.cells.labels import SUMMARY_ROW, heading_key, is_blank
-from grnapp.read.cells.rows import cell_text, tidy
-from grnapp.read.cells.text_table import read_text_table
+from grnapp.read.cells.numbers import is_number
+from grnapp.read.cells.text_table import TextTable, read_text_tables
+from grnapp.read.edges import lookalikes
 from grnapp.read.edges.column import Column
-from grnapp.read.edges.layout import (
-    MatrixLayout,
-    RegulatorsIn,
-    has_two_headers,
-    list_layout,
-    matrix_layout,
-)
+from grnapp.read.edges.ends import find_ends
+from grnapp.read.edges.layout import MatrixLayout, has_two_headers, matrix_layout
+from grnapp.read.edges.side import MatrixSideError, find_side
 
 EdgeSource: TypeAlias = FileSource | pd.DataFrame
 
@@ -39,69 +38,103 @@ class EdgeTable:
     """`regulators` and `targets` are positions in `genes`."""
     columns: tuple[Column, ...]
     """What else a list says about each pair; of a matrix, its cells."""
-    is_matrix: bool = False
+    regulators_in: RegulatorsIn | None = None
+    """None for a list."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def is_matrix(self) -> bool:
+        return self.regulators_in is not None
 
-def read_edge_table(source: EdgeSource, *, regulators_in: RegulatorsIn | None = None) -> EdgeTable:
-    """Read a list of edges, with or without a header, or a matrix with names on both sides."""
-    if isinstance(source, pd.DataFrame):
-        name, cells = "The table", _frame_cells(source)
-    else:
-        file = read_single_file(source)
-        name, cells = file.name, read_text_table(file)
-    if cells.shape[1] < 2 or cells.empty:
-        raise InputError(f"{name} needs at least two columns: the regulator, then its target.")
-    grid, lines = cells.to_numpy(object), cells.index.to_numpy()
+
+def read_edge_table(
+    source: EdgeSource, pool: GenePool | None = None, regulators_in: RegulatorsIn | None = None
+) -> EdgeTable:
+    """Read a list of edges, with or without a header, or a matrix with names on both sides.
+
+    Of a workbook, the first sheet is read that holds edges between genes of the `pool`.
+    """
+    if regulators_in not in (None, "rows", "columns"):
+        raise InputError(f'Regulators are in "rows" or "columns", not in "{regulators_in}".')
+    sheets = read_text_tables(source)
+    if len(sheets) == 1:
+        return _from_sheet(sheets[0], pool, regulators_in)
+    for sheet in sheets:
+        try:
+            table = _from_sheet(sheet, pool, regulators_in)
+        except MatrixSideError:
+            raise
+        except InputError:
+            continue
+        if pool is None or _joins_genes(table, pool):
+            return table
+    return _from_sheet(sheets[0], pool, regulators_in)
+
+
+def _joins_genes(table: EdgeTable, pool: GenePool) -> bool:
+    found = pool.find(table.genes)
+    is_found = np.array([gene in found for gene in table.genes])
+    return bool((is_found[table.regulators] & is_found[table.targets]).any())
+
+
+def _from_sheet(sheet: TextTable, pool: GenePool | None, side: RegulatorsIn | None) -> EdgeTable:
+    if len(sheet.columns) < 2 or not sheet.lines:
+        raise InputError(f"{sheet.name} needs at least two columns: a regulator, then its target.")
+    grid, lines = np.array(sheet.columns, dtype=object).T, np.array(sheet.lines)
     if has_two_headers(grid):
         grid, lines = grid[1:], lines[1:]
     if layout := matrix_layout(grid):
-        layout = layout._replace(regulators_in=regulators_in or layout.regulators_in)
-        return _from_matrix(name, grid, lines, layout)
-    return _from_list(name, grid, lines)
+        return _from_matrix(sheet.name, grid, lines, layout, pool, side)
+    return _from_list(sheet.name, grid, lines, pool)
 
 
-def _frame_cells(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame as it would be saved, without labels that only count rows or columns."""
-    headed = list(frame.columns) != list(range(frame.shape[1]))
-    numbered = frame.index.dtype.kind in "iu" and frame.index.name is None
-    if not numbered or (headed and frame.columns.dtype.kind in "iu"):
-        frame = frame.reset_index(
-            names=[name or "" for name in frame.index.names], allow_duplicates=True
-        )
-    rows = frame.to_numpy(object, na_value=None)
-    rows = np.vstack([frame.columns, rows]) if headed else rows
-    return pd.DataFrame(rows, index=range(1, len(rows) + 1)).map(lambda x: tidy(cell_text(x)))
-
-
-def _from_matrix(name: str, grid: np.ndarray, lines: Ints, layout: MatrixLayout) -> EdgeTable:
+def _from_matrix(
+    name: str,
+    grid: np.ndarray,
+    lines: Ints,
+    layout: MatrixLayout,
+    pool: GenePool | None,
+    chosen: RegulatorsIn | None,
+) -> EdgeTable:
     def is_gene(label: str) -> bool:
         return not is_blank(label) and not SUMMARY_ROW.fullmatch(label)
 
     row_names = grid[0] if layout.names is None else grid[1:, layout.names]
     kept_rows = np.flatnonzero([is_gene(label) for label in row_names])
     kept_columns = [i for i in layout.values if is_gene(grid[0, i])]
-    height, width, regulators_in = len(kept_rows), len(kept_columns), layout.regulators_in
-    codes, genes = pd.factorize(np.r_[row_names[kept_rows], grid[0, kept_columns]])
-    rows, columns = np.repeat(codes[:height], width), np.tile(codes[height:], height)
+    height, width = len(kept_rows), len(kept_columns)
+    if not height or not width:
+        raise InputError(f"{name} has a header but no edges.")
+    sides = _as_written(row_names[kept_rows]), _as_written(grid[0, kept_columns])
     cells = grid[1 + kept_rows][:, kept_columns].ravel()
     values = Column(name, "", "the matrix", cells, np.repeat(lines[1 + kept_rows], width))
+    lookalikes.refuse_samples(name, sides, values.sample, pool)
+    if side := chosen or layout.regulators_in:
+        why = "as chosen" if chosen else "as its corner says"
+    else:
+        weights = values.codes().reshape(height, width)
+        if layout.names is None:
+            lookalikes.refuse_unnamed_samples(name, weights)
+        side, why = find_side(name, *sides, weights, pool)
+    codes, genes = pd.factorize(np.array([*sides[0], *sides[1]], dtype=object))
+    rows, columns = np.repeat(codes[:height], width), np.tile(codes[height:], height)
     return EdgeTable(
         name,
-        _as_written(genes),
-        regulators=rows if regulators_in == "rows" else columns,
-        targets=columns if regulators_in == "rows" else rows,
+        tuple(genes),
+        regulators=rows if side == "rows" else columns,
+        targets=columns if side == "rows" else rows,
         columns=(values,),
-        is_matrix=True,
-        notes=(f"{name}: read as a matrix with the regulators in its {regulators_in}.",),
+        regulators_in=side,
+        notes=(f"{name}: read as a matrix with the regulators in its {side}, {why}.",),
     )
 
 
-def _from_list(name: str, grid: np.ndarray, lines: Ints) -> EdgeTable:
-    regulator, target, others, headed = list_layout(grid)
+def _from_list(name: str, grid: np.ndarray, lines: Ints, pool: GenePool | None) -> EdgeTable:
+    layout = find_ends(grid, pool)
+    regulator, target, others = layout.regulator, layout.target, layout.others(grid)
     header: Sequence[str] = [""] * grid.shape[1]
     body = np.ones(len(grid), dtype=bool)
-    if headed:
+    if layout.headed:
         header = grid[0].tolist()
         # Files that were joined end to end repeat their header.
         body = (grid[:, regulator] != header[regulator]) | (grid[:, target] != header[target])
@@ -109,26 +142,35 @@ def _from_list(name: str, grid: np.ndarray, lines: Ints) -> EdgeTable:
     if not len(grid):
         raise InputError(f"{name} has a header but no edges.")
 
+    def title(i: int) -> str:
+        return f"column {header[i]!r}" if header[i] else f"column {i + 1}"
+
     codes, genes = pd.factorize(grid[:, [regulator, target]].ravel())
     ends = codes.reshape(-1, 2)
     whole = ~np.array([is_blank(gene) for gene in genes])[ends].any(axis=1)
-    columns = (
-        Column(
-            name,
-            heading_key(header[i]),
-            f"column {header[i]!r}" if header[i] else f"column {i + 1}",
-            grid[whole, i],
-            lines[whole],
-        )
-        for i in others
-    )
-    table = EdgeTable(name, _as_written(genes), ends[whole, 0], ends[whole, 1], tuple(columns))
     if not whole.any():
         raise InputError(f"{name} has no row with both a regulator and a target.")
-    if whole.all():
-        return table
-    note = f"{name}: rows without both genes left out: {(~whole).sum():,}"
-    return replace(table, notes=(f"{note}, the first at line {lines[~whole][0]}.",))
+    ends, kept = ends[whole], lines[whole]
+    columns = [Column(name, heading_key(header[i]), title(i), grid[whole, i], kept) for i in others]
+    if not layout.is_named:
+        lookalikes.refuse_gene_rows(name, ends, columns)
+        sides = [genes[np.unique(ends[:, end])].tolist() for end in (0, 1)]
+        if columns and 2 * len(ends) > len(sides[0]) * len(sides[1]) and min(map(len, sides)) > 3:
+            lookalikes.refuse_samples(name, sides, columns[0].sample, pool)
+    for i in regulator, target:
+        if all(is_number(cell) for cell in grid[:50, i]) and any("." in c for c in grid[:50, i]):
+            raise InputError(f"{name} needs two columns of genes, but {title(i)} holds numbers.")
+    notes = []
+    if (regulator, target) != (0, 1):
+        notes.append(
+            f"{name}: regulators are from {title(regulator)}, targets from {title(target)}."
+        )
+    if not whole.all():
+        left = f"{(~whole).sum():,}, the first at line {lines[~whole][0]}"
+        notes.append(f"{name}: rows without both genes left out: {left}.")
+    return EdgeTable(
+        name, _as_written(genes), ends[:, 0], ends[:, 1], tuple(columns), notes=tuple(notes)
+    )
 
 
 def _as_written(genes: Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -12,8 +12,7 @@ import numpy as np
 from grnapp.data import limits
 from grnapp.data.dataset import Dataset, GenesIn, Matrix
 from grnapp.errors import InputError
-from grnapp.read.cells import labels
-from grnapp.read.cells.numbers import is_word
+from grnapp.read.cells.name_columns import symbol_merit
 from grnapp.read.expression.assembling import assemble
 from grnapp.read.expression.frames import text_column
 from grnapp.read.expression.layers import Layer, first_values, read_layer
@@ -109,27 +108,14 @@ def _frame_labels(frame: pd.DataFrame) -> Labels:
     return names | {str(key): text_column(column) for key, column in frame.items() if key != ""}
 
 
-def _names_first(gene_labels: Mapping[str, list[str]]) -> Labels:
+def _names_first(gene_labels: Labels) -> Labels:
     """Where genes are only numbered, the column that is most like gene names takes the lead."""
     first, *others = gene_labels or [""]
-    numbers = gene_labels.get(first, [])
-    naming = [
-        key
-        for key in (others if all(map(str.isdigit, numbers)) else ())
-        if 2 * len({name for name in gene_labels[key] if is_word(name) and " " not in name})
-        > len(gene_labels[key])
-    ]
-    if not naming:
-        return dict(gene_labels)
-
-    def likeness(key: str) -> tuple[bool, float]:
-        # An id ends in a long number, and a symbol is the better name.
-        ids = sum(name[-5:].replace(".", "").isdigit() for name in gene_labels[key])
-        alike = labels.gene_likeness(gene_labels[key])
-        return alike > 0.2 and 2 * ids < len(gene_labels[key]), alike
-
-    best = max(naming, key=likeness)
-    return {best: gene_labels[best], **gene_labels}
+    if not others or not all(map(str.isdigit, gene_labels[first])):
+        return gene_labels
+    merits = {key: symbol_merit(key, gene_labels[key]) for key in others}
+    best = max(merits, key=merits.__getitem__)
+    return {best: gene_labels[best], **gene_labels} if merits[best].are_names else gene_labels
 
 
 def _as_matrix(values: Any) -> Matrix:

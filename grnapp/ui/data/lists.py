@@ -1,14 +1,18 @@
 """Regulator and target lists, and the other files that go with a table."""
 
 from pathlib import Path
+from typing import cast
 
 import streamlit as st
 
+from grnapp.data.gene_matching import GenePool
+from grnapp.data.saved_inputs import sheet_rows
 from grnapp.drafts.coverage import coverage_of
 from grnapp.drafts.revising import DraftData
 from grnapp.prepare.inputs import label_of
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import parse_gene_list
+from grnapp.read.gene_table import Role
 from grnapp.resources.downloads import REGULATOR_LISTS, fetch
 from grnapp.ui.data import questions, session
 from grnapp.ui.text import inert
@@ -18,8 +22,9 @@ _OTHER_FILES = {
     "sample_sheet": "A table with a row for each sample: condition, batch and so on",
     "known": "Regulator and target pairs to score the result against; they never shape it",
     "targets": "Seek the regulators of these genes only, which is quicker. By default, of all.",
-    "gene_names": "Two columns: each gene's id, then the name to show for it",
+    "gene_names": "A table with each gene's id and the name to show for it",
 }
+_SHOWN_SAMPLES = 1000
 _WHOLE, _PARTIAL = ":material/check_circle:", ":material/warning:"
 
 
@@ -41,7 +46,7 @@ def file_input(loaded: DraftData, name: str) -> None:
         with ways[0]:
             _uploader(name)
         with ways[1]:
-            _paste(name)
+            _paste(cast(Role, name), loaded.dataset.pool)
         for way in ways[2:]:
             with way:
                 _public_lists()
@@ -62,12 +67,28 @@ def _attached(loaded: DraftData, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"{mark} **{inert(coverage.summary)}** in {inert(source)}", width="stretch")
         st.button("Remove", key=f"remove-{name}", on_click=session.choose, args=[name, None])
+    _show_reading(loaded, name)
     for why, names in coverage.unused.items():
         with st.expander(f"{count_of(len(names), 'name')} {why}"):
             st.code(", ".join(names), language=None, wrap_lines=True, height=120)
 
 
-def _paste(role: str) -> None:
+def _show_reading(loaded: DraftData, name: str) -> None:
+    """How the file was understood, where that could have been otherwise."""
+    read = loaded.readings.values[name]
+    if name == "sample_sheet":
+        questions.show_pairs(sheet_rows(read.iloc[:_SHOWN_SAMPLES]))
+    if name != "known":
+        return
+    for note in read.notes:
+        st.caption(inert(note))
+    if read.regulators_in:
+        other = "rows" if read.regulators_in == "columns" else "columns"
+        turn = [name, lambda: {"regulators_in": other}]
+        st.button(f"Swap: regulators are in {other}", on_click=session.request, args=turn)
+
+
+def _paste(role: Role, pool: GenePool) -> None:
     key = f"{role}-text"
     with st.form(f"{role}-form", border=False):
         st.text_area(
@@ -76,12 +97,12 @@ def _paste(role: str) -> None:
             placeholder="Names, apart by lines, commas or spaces",
             label_visibility="collapsed",
         )
-        st.form_submit_button(f"Use these {role}", on_click=_use_pasted, args=[role, key])
+        st.form_submit_button(f"Use these {role}", on_click=_use_pasted, args=[role, key, pool])
 
 
-def _use_pasted(role: str, key: str) -> None:
+def _use_pasted(role: Role, key: str, pool: GenePool) -> None:
     text = st.session_state[key]
-    session.request(role, lambda: {role: parse_gene_list(text)})
+    session.request(role, lambda: {role: parse_gene_list(text, pool, role)})
 
 
 def _public_lists() -> None:

@@ -1,5 +1,7 @@
 """The loaded data at a glance: its shape, its warnings and its samples."""
 
+from functools import partial
+
 import streamlit as st
 
 from grnapp.drafts.revising import DraftData
@@ -9,6 +11,7 @@ from grnapp.ui.data import session
 from grnapp.ui.data.lists import name_of
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import inert, shape_of
+from grnapp.ui.widgets import bound
 from grnapp.wording import count_of, some_of
 
 
@@ -40,6 +43,12 @@ def flip_button(loaded: DraftData) -> None:
         on_click=session.choose,
         args=["genes_in", other_way],
     )
+
+
+def choose_layer(loaded: DraftData) -> None:
+    if layers := loaded.dataset.layers:
+        choose = partial(session.choose, "layer")
+        st.selectbox(label_of("layer"), layers, **bound("layer", loaded.dataset.layer, choose))
 
 
 def show_warnings(loaded: DraftData) -> None:

@@ -1,9 +1,14 @@
 """What a table leaves open, asked where it was chosen."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
+from grnapp.prepare.inputs import label_of
 from grnapp.read.cells.labels import made_unique
+from grnapp.read.edges.side import MatrixSideError
 from grnapp.read.expression.reading import AmbiguousOrientationError, SheetChoiceError
+from grnapp.read.sample_sheet import UnpairedSheetError
 from grnapp.ui.data import session
 from grnapp.ui.data.session import Problem
 from grnapp.ui.text import inert, show_error
@@ -23,6 +28,13 @@ def ask_or_explain(place: str) -> None:
             _ask_orientation(problem, error.preview)
         elif isinstance(error, SheetChoiceError) and error.culprit == "source":
             _ask_sheet(problem, error.sheets)
+        elif isinstance(error, UnpairedSheetError):
+            _offer_order(problem, error)
+        elif isinstance(error, MatrixSideError):
+            st.warning(inert(error.args[0]), icon=":material/help:")
+            with st.container(horizontal=True):
+                for side in "rows", "columns":
+                    _answer(f"Regulators are in {side}", problem, f"in-{side}", regulators_in=side)
         else:
             show_error(error)
             if "source" in problem.choices:
@@ -66,9 +78,23 @@ def _ask_orientation(problem: Problem, preview: list[list[str]]) -> None:
                 _answer(label, problem, f"genes-in-{where}", genes_in=where)
 
 
+def _offer_order(problem: Problem, error: UnpairedSheetError) -> None:
+    st.error(inert(error.args[0]), icon=":material/error:")
+    st.markdown("If its rows are in the order of the samples, the pairs are:")
+    show_pairs(error.pairs)
+    _answer(label_of("pair_by_order"), problem, "pair-by-order", pair_by_order=True)
+
+
+def show_pairs(rows: Sequence[Sequence[str]]) -> None:
+    import pandas as pd
+
+    pairs = pd.DataFrame(rows[1:], columns=made_unique(rows[0]))
+    st.dataframe(pairs, hide_index=True, height=min(250, 35 * len(rows) + 3))
+
+
 def _ask_sheet(problem: Problem, sheets: tuple[str, ...]) -> None:
     with st.container(border=True):
-        st.markdown(f"#### Which sheet of {_table_name(problem)} holds the expression values?")
+        st.markdown(f"#### Which table in {_table_name(problem)} holds the expression values?")
         with st.container(horizontal=True):
             for number, sheet in enumerate(sheets):
                 _answer(inert(sheet), problem, f"sheet-{number}", sheet=sheet)

@@ -109,7 +109,7 @@ def show_enrichment(view: View) -> None:
             st.button("Remove", on_click=save_gene_sets, args=[view.run, "", {}])
     with right, errors_shown():
         sets = dict(saved)
-        if names := parse_gene_list(pasted):
+        if names := parse_gene_list(pasted, view.result.data.pool):
             sets["Your genes"] = list(names)
             matched = measured_names(names, view.result.data)
             misses = some_of(name for name in names if name not in matched)

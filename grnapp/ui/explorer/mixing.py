@@ -11,6 +11,7 @@ from grnapp.methods.blends import WEIGHTED_RULES, Rule
 from grnapp.ranking.imported import ImportedRanking
 from grnapp.read.cells.files import Upload
 from grnapp.runs.added import added_rankings
+from grnapp.ui.explorer.scoring import choose_matrix_side
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
 from grnapp.ui.widgets import bound, has_field_in_error, lasting_button, number_field
@@ -76,10 +77,11 @@ def show_import(view: View) -> None:
             "GRNBoost2 or Seidr, or any table of regulator, target and score."
         )
         imports = st.session_state.get("imports", 0)
+        side = choose_matrix_side(f"import-side-{imports}")
         if file := st.file_uploader("Edge list", key=f"import-{imports}"):
 
             def save() -> str:
-                key = view.rankings.add_import(Upload(file.name, file.getvalue()))
+                key = view.rankings.add_import(Upload(file.name, file.getvalue()), side)
                 st.session_state["imports"] = imports + 1
                 return key
 

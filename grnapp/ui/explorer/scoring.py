@@ -1,9 +1,13 @@
 """A run's known edges, and the scores of rankings against them."""
 
+from typing import get_args
+
 import streamlit as st
 
+from grnapp.data.known_edges import RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import Evaluation
+from grnapp.prepare.inputs import label_of
 from grnapp.ranking.overlap import known_edges_for
 from grnapp.read.cells.files import Upload
 from grnapp.runs.known import save_known_edges
@@ -23,6 +27,17 @@ def evaluations(view: View, compared: dict[str, str]) -> dict[str, Evaluation]:
     return scored
 
 
+def choose_matrix_side(key: str) -> RegulatorsIn | None:
+    """For the upload below it, should that be a matrix."""
+    side: RegulatorsIn | None = st.segmented_control(
+        label_of("regulators_in"),
+        get_args(RegulatorsIn),
+        key=key,
+        help="Only for a matrix. Leave it unset to judge by the edges.",
+    )
+    return side
+
+
 def choose_known_edges(view: View) -> None:
     """Add, replace or remove the run's known edges."""
     if known := view.rankings.own.known:
@@ -31,13 +46,16 @@ def choose_known_edges(view: View) -> None:
             st.button(
                 "Remove", key="remove-known", on_click=save_known_edges, args=[view.run, None]
             )
+        for note in known.notes:
+            st.caption(inert(note))
     elif problem := view.rankings.known_problem:
         st.warning(inert(problem))
     uploads = st.session_state.get("known-uploads", 0)
     label = "Known edges: a table with a regulator and a target on each line"
+    side = choose_matrix_side(f"known-side-{uploads}")
     if file := st.file_uploader(label, key=f"known-{uploads}"):
         with errors_shown():
             upload = Upload(file.name, file.getvalue())
-            save_known_edges(view.run, known_edges_for(upload, view.run.data))
+            save_known_edges(view.run, known_edges_for(upload, view.run.data, side))
             st.session_state["known-uploads"] = uploads + 1
             st.rerun()
