@@ -30,11 +30,11 @@ def check_features(name: str, *, features: int, samples: int) -> None:
     check_shape(name, genes=features if features > MAX_FEATURES else 0, samples=samples)
 
 
-def check_vector(name: str, length: int) -> None:
-    if length > 20 * MAX_FEATURES:
+def check_r_vector(name: str, length: int, limit: int) -> None:
+    if length > limit:
         raise InputError(
-            f"{name} holds a sequence of {length:,} numbers, which is too long to read. "
-            "Save the table alone."
+            f"{name} holds a vector of {length:,} names or numbers; the limit for R's files is "
+            f"{limit:,}. Filter it first, save the table alone, or write it as text."
         )
 
 

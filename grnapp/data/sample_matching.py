@@ -39,6 +39,7 @@ def pair_samples(samples: Sequence[str], column: Sequence[str]) -> Pairing:
     """Closer fits come first, and what is paired is out of the later rounds."""
     pairing = Pairing()
     free_samples = dict(enumerate(samples))
+    places_of = {name: place for place, name in free_samples.items()}
     free_rows = {place: name for place, name in enumerate(column) if name}
     for number, (sample_key, row_key) in enumerate(_rounds(samples, column)):
         groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
@@ -61,6 +62,12 @@ def pair_samples(samples: Sequence[str], column: Sequence[str]) -> Pairing:
                     del free[place]
         if not free_samples or not free_rows:
             break
+    # R tells apart names that it made alike by adding .1, so the row could be that sample's.
+    for twin, name in free_samples.items():
+        stem, _, number = name.rpartition(".")
+        first = places_of.get(stem, -1) if number == "1" else -1
+        if first in pairing.rows and column[pairing.rows[first]] != stem:
+            pairing.doubts.append(([first, twin], [pairing.rows.pop(first)]))
     return pairing
 
 

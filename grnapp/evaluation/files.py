@@ -33,14 +33,14 @@ def read_both(
             raise
 
     def against(read: Ranking) -> tuple[KnownEdges, bool]:
-        """The known edges, and whether they have genes of the ranking at both ends."""
+        """The known edges, and whether they share a regulator and a target with the ranking."""
         genes = tuple(dict.fromkeys(read.regulators + read.targets))
         pool, edges = GenePool(genes, aliases, read.regulators), known
         if not isinstance(edges, KnownEdges):
             edges = read_known_edges(edges, pool, regulators_in=known_side)
         found = pool.find(edges.genes)
-        ends = edges.regulators, edges.targets
-        return edges, all(any(edges.genes[i] in found for i in end) for end in ends)
+        ends = (edges.regulators, set(read.regulators)), (edges.targets, set(read.targets))
+        return edges, all(any(found.get(edges.genes[i]) in its for i in end) for end, its in ends)
 
     first = ranked()
     edges, do_meet = against(first)

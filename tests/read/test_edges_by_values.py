@@ -138,6 +138,11 @@ def test_an_expression_table_is_refused(read, samples, pool):
             read(file, pool)
 
 
+def test_known_edges_give_away_an_expression_table_that_is_to_be_scored():
+    with pytest.raises(InputError, match="looks like an expression table"):
+        grnapp.evaluate(next(expression_tables(list("abcdef"))), file_of(EDGES))
+
+
 def test_scores_between_two_sets_of_genes_are_no_expression_table():
     scores = pd.DataFrame(np.random.default_rng(0).random((3, 9)), GENES[:3], GENES[3:])
     for pool in None, POOL:

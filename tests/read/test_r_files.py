@@ -76,7 +76,8 @@ def changed(name, old, new):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (FILES / "long_sequence.rds", "2,000,000,000 numbers"),
+        (FILES / "long_sequence.rds", "2,000,000,000 names or numbers"),
+        (changed("sparse", (16, 5, 0x40009), (16, 7 * 10**6, 0x40009)), "7,000,000 names"),
         (changed("sparse", (2, 6, 5), (2, 10**9, 5)), "1,000,000,000 genes"),
         (changed("sparse", (2, 6, 5), (2, 3, 5)), "cannot be read as an R file"),
         (changed("sparse", (2, 6, 5), (2, 60, 5)), "claims a matrix of 5 x 60"),

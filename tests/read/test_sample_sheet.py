@@ -79,6 +79,7 @@ def test_rewritten_names(samples, listed):
     ("samples", "listed", "message"),
     [
         (["CD8._m1", "CD8._m1.1"], ["CD8-_m1", "CD8+_m1"], r"CD8\+_m1 and CD8-_m1 could each mean"),
+        (["CD8._m1", "CD8._m1.1"], ["CD8+_m1"], "could mean CD8._m1, CD8._m1.1"),
         (["s1.bam", "s1.sorted.bam"], ["s1", "s2"], "s1 could mean s1.bam, s1.sorted.bam"),
         (["CD8+_m1", "CD8+_m2"], ["CD8-_m1", "CD8-_m2"], "none of the samples"),
         (["CD8+_m1", "CD8+_m2"], ["CD8_m1", "CD8_m2"], "none of the samples"),

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from rdata.parser import RObject
 
 _SIGNATURE = re.compile(rb"RD[XAB][23]\n|X\n\0\0\0[\2\3]|A\r?\n[23]\r?\n\d{6}\r?\n")
+# A vector of text: its type, its length, and the type of its first string.
+_TEXTS = re.compile(rb"\0\0[\0-\3]\x10(....)\0[\0\4][\0\x40\x80]\x09", re.DOTALL)
 _LATIN_FLAG = 4
 _NUMBERS = ("INT", "REAL")
 
@@ -55,10 +57,14 @@ def read_objects(file: Upload) -> dict[str, RValue]:
     """A file's objects by name. Plain lists are opened, so tximport's gives `counts`."""
     from rdata import parser
 
+    # The parser makes an object of each string, which would take minutes before any other check.
+    for found in _TEXTS.finditer(file.content):
+        limits.check_r_vector(file.name, int.from_bytes(found[1]), limits.MAX_FEATURES)
+
     def expand(kind: bytes) -> Any:
         def checked(state: RObject) -> Any:
             if kind.startswith(b"compact"):  # R stores 1:n as its two ends.
-                limits.check_vector(file.name, int(state.value[0]))
+                limits.check_r_vector(file.name, int(state.value[0]), 10 * limits.MAX_FEATURES)
             return parser.DEFAULT_ALTREP_MAP[kind](state)
 
         return checked

@@ -25,11 +25,11 @@ def refuse_samples(
     """Refuse measurements between two sets of names, if one of these is not genes."""
     if not set(sides[0]).isdisjoint(sides[1]) or len(set(filter(is_number, values))) <= 5:
         return
-    found = [len(pool.find(spread(side))) / len(side) if pool else 0 for side in sides]
+    found = [bool(pool and pool.find(side)) for side in sides]
     for side, own, other in zip(sides, found, found[::-1], strict=True):
         is_unnamed = all(map(is_number, spread(side))) and not all(map(str.isdigit, side))
-        if not own and (other > 0.2 or is_unnamed or gene_likeness(side) < -0.3):
-            raise _refusal(name, f"{some_of(side, 3)} are not genes{' of the data' * bool(other)}")
+        if not own and (other or is_unnamed or gene_likeness(side) < -0.3):
+            raise _refusal(name, f"{some_of(side, 3)} are not genes{' of the data' * other}")
 
 
 def refuse_unnamed_samples(name: str, weights: np.ndarray) -> None:
