@@ -24,13 +24,20 @@ _TOKEN = re.compile(r"[0-9a-f]{8,32}")
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]' if os.name == "nt" else r"[\x00/]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class InputsDraft:
-    """Its files are paths, and its other choices are JSON values or tuples of them."""
+    """Its files are paths, and its other choices are JSON values."""
 
     inputs: Inputs
     set_aside: Mapping[str, Any] = field(default_factory=dict)
     """Choices that stopped fitting when a file changed. They return if they fit again."""
+
+    def to_json(self) -> str:
+        choices = {"source": self.inputs.source, **self.inputs.choices}
+        return json.dumps([choices, self.set_aside], default=lambda path: {"file": str(path)})
+
+    def is_same(self, other: InputsDraft | None) -> bool:
+        return other is not None and other.to_json() == self.to_json()
 
 
 def new_token() -> str:
@@ -62,9 +69,7 @@ class DraftStore:
         return draft
 
     def save(self, token: str, draft: InputsDraft) -> None:
-        choices = {"source": draft.inputs.source, **draft.inputs.choices}
-        text = json.dumps([choices, draft.set_aside], default=lambda path: {"file": str(path)})
-        self._write(self._folder / f"{token}.json", text.encode())
+        self._write(self._folder / f"{token}.json", draft.to_json().encode())
         self._clear_old()
 
     def keep(self, upload: Upload) -> Path:

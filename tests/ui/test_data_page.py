@@ -161,8 +161,8 @@ def test_a_list_that_does_not_fit_a_new_table_is_set_aside_aloud(open_app, press
     app = upload(open_app(), "table", "t.csv", table(list("ABC"), list("vwxyz")).to_csv())
     upload(app, "regulators", "tfs.txt", "A\nB\n")
     upload(app, "table", "u.csv", table(list("DEF"), list("vwxyz")).to_csv())
-    assert "**Regulators**. It comes back" in words(app)
-    assert "Set aside" not in words(press(app, "Forget it"))
+    assert "again: **Regulators**." in words(app)
+    assert "Set aside" not in words(press(app, "Forget them"))
 
 
 def test_a_match_tells_how_many_are_used(open_app, words):

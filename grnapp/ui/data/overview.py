@@ -55,12 +55,11 @@ def show_warnings(loaded: DraftData) -> None:
     if aside := list(loaded.draft.set_aside):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(
-                f"Set aside, since it does not fit the files as they are now: "
-                f"**{', '.join(map(label_of, aside))}**. It comes back if it fits again.",
+                f"Set aside until they fit the data again: **{', '.join(map(label_of, aside))}**.",
                 icon=":material/warning:",
             )
             forget = ["set-aside", lambda: dict.fromkeys(aside)]
-            st.button("Forget it", on_click=session.request, args=forget)
+            st.button("Forget them", on_click=session.request, args=forget)
     for warning in loaded.prepared.warnings:
         st.warning(inert(warning), icon=":material/warning:")
 

@@ -55,7 +55,7 @@ def _restore(token: str) -> None:
         return
     recent = _recent(state.owner(), token)
     current = next(iter(recent), None)
-    if current is None or current.draft != draft or not current.readings.are_current:
+    if current is None or not draft.is_same(current.draft) or not current.readings.are_current:
         readings = Readings(current.readings if current else None)
         current = _attempt(TABLE, dict, lambda _: load_draft(draft, readings))
     recent[:] = [current] if current else []
@@ -65,7 +65,7 @@ def _restore(token: str) -> None:
 
 def _keep_address(draft: InputsDraft) -> None:
     """Where another tab has changed the draft, this one moves to an address of its own."""
-    if drafts().open(st.session_state["data-token"]) != draft:
+    if not draft.is_same(drafts().open(st.session_state["data-token"])):
         token = new_token()
         drafts().save(token, draft)
         st.session_state["data-token"] = token
