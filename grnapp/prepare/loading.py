@@ -49,7 +49,8 @@ def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
     if names := readings.read(inputs, "gene_names", _gene_names, table.pool):
         with blaming("gene_names"):
             dataset = with_gene_names(dataset, names.value)
-    if sheet := readings.read(inputs, "sample_sheet", read_sample_sheet, table.samples):
+    chosen = len(inputs.choices.get("samples", ()))
+    if sheet := readings.read(inputs, "sample_sheet", read_sample_sheet, table.samples, chosen):
         dataset = with_sample_sheet(dataset, sheet.value)
     for role in get_args(Role):
         if listed := readings.read(inputs, role, _gene_list):

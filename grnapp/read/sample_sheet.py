@@ -57,18 +57,19 @@ class _Key:
 
 
 def read_sample_sheet(
-    source: TableSource, samples: Sequence[str], *, pair_by_order: bool = False
+    source: TableSource, samples: Sequence[str], chosen: int = 0, *, pair_by_order: bool = False
 ) -> Noted[pd.DataFrame]:
     """Columns of text, indexed by `samples`. A sample that the sheet lacks has "" throughout.
 
     Rows are found by the column that names the samples, in whichever sheet of a workbook has it.
+    It must name half of them, or half as many as were `chosen` by name.
     """
     tables = read_text_tables(source)
     keys = sorted(_keys(tables, samples), key=lambda key: key.merit, reverse=True)
     best = keys[0]
     if pair_by_order:
         return _by_order(tables, samples, best)
-    if 2 * best.pairing.reach < len(samples):
+    if 2 * best.pairing.reach < (chosen or len(samples)):
         named = best.pairing.reach
         how_many = f"only {named:,} of {len(samples):,}" if named else "none of the"
         raise _unpaired(

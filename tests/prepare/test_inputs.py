@@ -72,6 +72,11 @@ def test_a_choice_that_cannot_be_met_is_named(choices, cause):
     assert refused.value.culprit == list(choices)[-1]
 
 
+def test_a_sheet_need_only_describe_the_samples_that_were_chosen():
+    data = grnapp.load(TABLE, sample_sheet=SHEET[:6], preparation=Preparation(samples=CELLS[:6]))
+    assert list(data.sample_sheet["type"]) == list(SHEET["type"][:6])
+
+
 def test_measurements_are_not_groups():
     columns = {
         "cluster": [str(n % 30) for n in range(90)],
