@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grnapp.arrays import Floats
+from grnapp.arrays import Floats, Ints
+from grnapp.data.design import Design
 from grnapp.data.gene_matching import GenePool
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.saved_inputs import SavedInputs
@@ -16,6 +17,8 @@ from grnapp.data.steps import Step
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_UNSTATED = Design(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,21 @@ class PreparedData:
     """The known edges that were given with the data. A run keeps its own, which can change."""
     sample_sheet: pd.DataFrame | None = None
     """Text annotations, one row for each of `samples`, in that order."""
+    design: Design = _UNSTATED
+    """By default, independent samples."""
+
+    def __post_init__(self) -> None:
+        if self.design is _UNSTATED:
+            object.__setattr__(self, "design", Design(len(self.samples)))
+
+    def of_samples(self, samples: Ints) -> PreparedData:
+        return replace(
+            self,
+            values=self.values[samples],
+            samples=tuple(self.samples[sample] for sample in samples),
+            sample_sheet=None if self.sample_sheet is None else self.sample_sheet.iloc[samples],
+            design=self.design.of_samples(samples),
+        )
 
     @property
     def pool(self) -> GenePool:

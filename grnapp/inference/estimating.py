@@ -79,7 +79,7 @@ def _part(data: PreparedData, samples: int, regulators: int, targets: int) -> Pr
         tuple(data.samples[row] for row in rows),
         regulators=genes[: len(sources)],
         targets=genes[-targets:],
-        sample_sheet=None if data.sample_sheet is None else data.sample_sheet.iloc[rows],
+        design=data.design.of_samples(rows),
     )
     return Problem.of(cut)
 

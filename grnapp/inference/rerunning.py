@@ -1,7 +1,7 @@
 """An inference that can be run, and run again on altered data as every check does."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -77,15 +77,6 @@ class _KeptMembers:
 
 def by_name(data: PreparedData) -> Ints:
     return np.argsort(np.array(data.samples, object), kind="stable")
-
-
-def of_samples(data: PreparedData, samples: Ints) -> PreparedData:
-    return replace(
-        data,
-        values=data.values[samples],
-        samples=tuple(data.samples[sample] for sample in samples),
-        sample_sheet=None if data.sample_sheet is None else data.sample_sheet.iloc[samples],
-    )
 
 
 def cost_of_samples(samples: int, data: PreparedData) -> float:

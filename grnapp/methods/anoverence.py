@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from grnapp.arrays import Floats
 from grnapp.errors import InputError
 from grnapp.methods.base import Checkpoint, Citation, Method, Parameters, Solver
-from grnapp.methods.design import Condition, conditions_of
+from grnapp.methods.controls import Condition, conditions_of
 from grnapp.methods.problem import Problem
 
 _FEWEST_COMPARISONS = 3

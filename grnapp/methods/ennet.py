@@ -22,7 +22,7 @@ from grnapp.methods.base import (
     correction_field,
     ensemble_field,
 )
-from grnapp.methods.design import conditions_of
+from grnapp.methods.controls import conditions_of
 from grnapp.methods.problem import Problem, stream_key
 
 _ROUNDS_AT_ONCE = 10

@@ -5,18 +5,16 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.data.design import Design
 from grnapp.data.prepared import PreparedData
 from grnapp.parallel import map_chunks
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _GENES_AT_ONCE = 512
+_NO_DESIGN = Design(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +27,8 @@ class Problem:
     regulators: Ints
     """Positions in `genes`, rising; so are `targets`."""
     targets: Ints
-    sample_sheet: pd.DataFrame | None = None
+    design: Design = _NO_DESIGN
+    """In the order of `values`."""
     aliases: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -59,7 +58,7 @@ class Problem:
             genes,
             np.array(sorted(position_of[gene] for gene in data.regulators)),
             np.array(sorted(position_of[gene] for gene in data.targets)),
-            None if data.sample_sheet is None else data.sample_sheet.iloc[samples],
+            data.design.of_samples(samples),
             data.aliases,
         )
 

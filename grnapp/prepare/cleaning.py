@@ -16,6 +16,7 @@ from grnapp.read.cells import labels
 from grnapp.wording import count_of, some_of
 
 _FEWEST_READS = 10
+_FEWEST_CELLS = 80
 _EMPTY_DEPTH = 0.02
 _EMPTY_SHARE_MISSING = 0.8
 
@@ -40,6 +41,14 @@ def without_gaps(values: Matrix) -> Matrix:
     filled = values.copy()
     np.nan_to_num(filled.data, copy=False)
     return filled
+
+
+def look_like_cells(draft: Draft) -> bool:
+    """Many samples, in each of which most genes are not seen."""
+    if len(draft.samples) < _FEWEST_CELLS:
+        return False
+    seen = count_where(draft.values, lambda values: values != 0, 0)
+    return bool(seen.sum() < 0.5 * len(draft.samples) * np.count_nonzero(seen))
 
 
 def check_scale(draft: Draft, scale: Scale) -> None:

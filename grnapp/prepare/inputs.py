@@ -86,6 +86,11 @@ class Inputs:
         bool,
         reads="sample_sheet",
     )
+    design: Mapping[str, str] | Sequence[str] | None = _declared(
+        "Design",
+        "A sample-sheet column's part in the design, such as mouse=subject or day=none.",
+        list[str],
+    )
     known: KnownEdges | EdgeSource | None = _declared(
         "Known edges", "Known edges, to score and cut by. They never shape the ranking."
     )
@@ -98,8 +103,10 @@ class Inputs:
     preparation: Preparation | None = None
 
     def __post_init__(self) -> None:
-        if isinstance(self.roles, Mapping):  # Their order matters, and is saved as a list's is.
-            object.__setattr__(self, "roles", [f"{key}={role}" for key, role in self.roles.items()])
+        for name, declared in DECLARED.items():
+            # Pairs are kept as the command gives them, since their order matters.
+            if declared.takes == list[str] and isinstance(pairs := getattr(self, name), Mapping):
+                object.__setattr__(self, name, [f"{key}={role}" for key, role in pairs.items()])
 
     @property
     def sources(self) -> Sequence[object]:

@@ -59,7 +59,13 @@ def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
     pool = replace(dataset.pool, regulators=regulators or ())
     known = readings.read(inputs, "known", _known_edges, pool)
     dataset = with_remarks(dataset, readings.remarks)
-    prepared = prepare(dataset, inputs.preparation, regulators=regulators, targets=targets)
+    prepared = prepare(
+        dataset,
+        inputs.preparation,
+        regulators=regulators,
+        targets=targets,
+        design=inputs.design or (),
+    )
     prepared = replace(prepared, inputs=saved_inputs(inputs, readings.values), known=known)
     return LoadedData(inputs, readings, dataset, prepared)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import GeneMatch, match_genes
@@ -10,11 +11,11 @@ from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError, blaming
 from grnapp.prepare import cleaning, selecting, transforming
 from grnapp.prepare.choices import Preparation
+from grnapp.prepare.design.describing import few_units_warning
+from grnapp.prepare.design.proposing import RoleChoices, propose_design
 from grnapp.prepare.draft import Draft
 from grnapp.prepare.scale import find_scale
 from grnapp.wording import count_of, some_of
-
-_TRUSTED_SAMPLES = 30
 
 
 def prepare(
@@ -23,6 +24,7 @@ def prepare(
     *,
     regulators: Iterable[str] | None = None,
     targets: Iterable[str] | None = None,
+    design: RoleChoices = (),
 ) -> PreparedData:
     """Prepare a dataset, which is left as it is. Genes and samples keep their order."""
     choices = preparation or Preparation()
@@ -46,6 +48,7 @@ def prepare(
         cleaning.number_duplicates(draft)
     if choices.drop_empty_samples:
         cleaning.drop_empty_samples(draft, are_counts=scale == "counts")
+    are_cells = cleaning.look_like_cells(draft)
     cleaning.drop_incomplete_genes(draft, fill=choices.fill_missing)
     transform = transforming.plan(
         draft, scale, normalise=choices.normalise_depth, log=choices.log_transform
@@ -64,7 +67,7 @@ def prepare(
     values, genes = draft.in_file_order()
     roles = {role: _survivors(draft, genes, role, match) for role, match in lists.items()}
     _warn(draft, roles)
-    return PreparedData(
+    data = PreparedData(
         values=values,
         genes=genes,
         samples=tuple(draft.samples),
@@ -78,6 +81,12 @@ def prepare(
         aliases=dataset.aliases,
         sample_sheet=sheet,
     )
+    with blaming("design"):
+        laid_out = propose_design(
+            data, design, are_cells=are_cells, centred_by=choices.batch_column
+        )
+    warnings = (*filter(None, [few_units_warning(laid_out)]), *data.warnings)
+    return replace(data, design=laid_out, warnings=warnings)
 
 
 def _match(draft: Draft, dataset: Dataset, role: str, names: Iterable[str]) -> GeneMatch:
@@ -121,11 +130,6 @@ def _survivors(
 def _warn(draft: Draft, roles: dict[str, tuple[str, ...]]) -> None:
     if len(roles) == 2 and len({*roles["regulator"], *roles["target"]}) == 1:
         raise InputError("The only regulator is also the only target. List more genes.")
-    if len(draft.samples) < _TRUSTED_SAMPLES:
-        draft.warnings.append(
-            f"{len(draft.samples)} samples are too few to trust a network: with fewer than about "
-            f"{_TRUSTED_SAMPLES}, many strong edges arise by chance."
-        )
     if "regulator" not in roles:
         draft.warnings.append(
             "There is no regulator list, so any gene may regulate any other and the direction of "

@@ -2,16 +2,18 @@
 
 import hashlib
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from grnapp.data.design import Design
 from grnapp.data.prepared import PreparedData
 from grnapp.data.saved_inputs import SavedInputs
 from grnapp.data.steps import Step
 from grnapp.methods.saved_recipe import SavedRecipe
+from grnapp.prepare.design.proposing import propose_design
 from grnapp.runs import first_release
 from grnapp.runs.files import read_matrix, reading, write_json, write_matrix
 from grnapp.runs.records import Record
@@ -40,9 +42,11 @@ class _Description(Record):
     options: dict[str, Any] = {}  # noqa: RUF012
     """What 0.2.0 kept in place of `inputs`."""
     sample_sheet: _Sheet | None
+    design: Design | None = None
+    """0.2.0 kept none."""
 
 
-_SHARED = _Description.model_fields.keys() - {"steps", "step_kinds", "inputs", "options"}
+_SHARED = _Description.model_fields.keys() - {"steps", "step_kinds", "inputs", "options", "design"}
 """The fields that `PreparedData` has in the same form."""
 
 
@@ -50,6 +54,7 @@ def write_data(folder: Path, data: PreparedData) -> None:
     description = {name: getattr(data, name) for name in _SHARED}
     description |= {name: dict(description[name]) for name in ("dropped", "aliases")}
     description |= {"inputs": vars(data.inputs), "step_kinds": [step.kind for step in data.steps]}
+    description["design"] = asdict(data.design)
     description["steps"] = list(map(str, data.steps))
     if (sheet := data.sample_sheet) is not None:
         table = json.loads(sheet.to_json(orient="split"))
@@ -64,6 +69,10 @@ def read_data(folder: Path) -> PreparedData:
     with reading(folder / "data.json"):
         if not {*saved.regulators, *saved.targets} <= set(saved.genes):
             raise ValueError
+        if saved.design and {saved.design.size, *map(len, saved.design.columns.values())} != {
+            len(saved.samples)
+        }:
+            raise ValueError
         kinds = saved.step_kinds or map(first_release.kind_of, saved.steps)
         fields["steps"] = tuple(Step(*step) for step in zip(kinds, saved.steps, strict=True))
         if sheet := saved.sample_sheet:
@@ -73,7 +82,9 @@ def read_data(folder: Path) -> PreparedData:
             fields["sample_sheet"] = pd.DataFrame(sheet.data, index, sheet.columns)
     values = read_matrix(folder / "data.npy", (len(saved.samples), len(saved.genes)))
     data = PreparedData(values, **fields)
-    return replace(data, inputs=saved.inputs or first_release.inputs_of(data, saved.options))
+    inputs = saved.inputs or first_release.inputs_of(data, saved.options)
+    design = saved.design or propose_design(data, centred_by=inputs.preparation.get("batch_column"))
+    return replace(data, inputs=inputs, design=design)
 
 
 def fingerprint(data: PreparedData, recipe: SavedRecipe, seed: int) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 from grnapp.arrays import Floats, Ints
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
-from grnapp.inference.rerunning import Inference, of_samples, require_repeats, steps
+from grnapp.inference.rerunning import Inference, require_repeats, steps
 from grnapp.methods.problem import stream_key
 from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
@@ -144,7 +144,7 @@ def compare(
     for split in range(splits + 1):
         order = random.permutation(len(data.samples)) if split else np.arange(len(data.samples))
         first, second = (
-            inference.rerun(of_samples(data, half), next(parts), "splits", split, side)
+            inference.rerun(data.of_samples(half), next(parts), "splits", split, side)
             for side, half in enumerate(np.split(order, 2))
         )
         differences.append(_Difference(first, second, top))

@@ -7,14 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from grnapp.arrays import Ints
+from grnapp.data.design import is_unknown
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.inference.rerunning import Inference, of_samples
+from grnapp.inference.rerunning import Inference
 from grnapp.wording import shortened, some_of
 
 FEWEST_IN_A_GROUP = 6
-_UNKNOWN = frozenset({"na", "n/a", "<na>", "#n/a", "nan", "null"})
-"""Not "none" or "-", which often name the controls."""
 _CLEAR_SHIFT = 0.01
 """The p-value below which a gene's level is taken to differ between the groups."""
 
@@ -65,7 +64,7 @@ def pooled(inference: Inference, column: str, groups: tuple[str, str]) -> Prepar
     labels = data.sample_sheet[column].to_numpy(str)[order]
     members: list[Ints] = [order[labels == group] for group in groups]
     size = min(map(len, members))
-    both = of_samples(data, np.concatenate([each[:size] for each in members]))
+    both = data.of_samples(np.concatenate([each[:size] for each in members]))
 
     first, second = both.values[:size], both.values[size:]
     shift = second.mean(axis=0) - first.mean(axis=0)
@@ -77,4 +76,4 @@ def pooled(inference: Inference, column: str, groups: tuple[str, str]) -> Prepar
 def _groups(cells: Iterable[object], named: Collection[str] = ()) -> dict[str, int]:
     """How many samples each has, by name. A missing value is no group, unless it is `named`."""
     sizes = sorted(Counter(str(cell) for cell in cells if cell).items())
-    return {name: size for name, size in sizes if name in named or name.lower() not in _UNKNOWN}
+    return {name: size for name, size in sizes if name in named or not is_unknown(name)}

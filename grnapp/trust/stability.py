@@ -13,7 +13,6 @@ from grnapp.errors import InputError
 from grnapp.inference.rerunning import (
     Inference,
     cost_of_samples,
-    of_samples,
     require_repeats,
     steps,
 )
@@ -88,7 +87,7 @@ def resample(
         # Each order gives two repeats, from its two ends, so all samples count equally often.
         order = inference.shuffled_samples("halves", number // 2)
         half = order[-size:] if number % 2 else order[:size]
-        return inference.rerun(of_samples(data, half), step, "halves", number)
+        return inference.rerun(data.of_samples(half), step, "halves", number)
 
     return _follow(ranking, map(repeat, range(repeats), steps(monitor, repeats)), size)
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import grnapp
-from grnapp.methods.design import conditions_of
+from grnapp.methods.controls import conditions_of
 from grnapp.methods.problem import Problem
 
 GENES = list("abcdef")

@@ -5,7 +5,6 @@ import pytest
 
 import grnapp
 from grnapp.engine.progress import CancelledError, Monitor
-from grnapp.inference.rerunning import of_samples
 from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import ChanceLevel
 
@@ -49,7 +48,7 @@ def test_a_handful_of_perfect_edges_is_not_called_significant(prepared):
 
 def test_the_order_of_samples_and_genes_in_the_file_does_not_matter(prepared, regulons):
     data = prepared(regulons(12), 6)
-    turned = of_samples(data, np.arange(12)[::-1])
+    turned = data.of_samples(np.arange(12)[::-1])
     turned = replace(turned, values=turned.values[:, ::-1], genes=turned.genes[::-1])
     first, second = (grnapp.check(each, method="clr").chance(2) for each in (data, turned))
     np.testing.assert_array_equal(first.shares, second.shares)

@@ -28,7 +28,7 @@ def test_shares_match_repeats_made_with_numpy(prepared, regulons, cutoff):
     checks.stability(repeats=4)
     network, kept = checks.cut(cutoff), []
     for pair in range(2):
-        for half in np.split(checks.inference.shuffled_samples("halves", pair), 2):
+        for half in np.split(checks.inference().shuffled_samples("halves", pair), 2):
             scores = np.abs(np.corrcoef(data.values[half].T) - np.eye(66))[:6].round(6)
             least = np.sort(scores, axis=0)[-2]
             if cutoff.kind == "edges":

@@ -1,0 +1,176 @@
+"""How the experiment was laid out: which samples belong together, and in what order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from grnapp.arrays import Floats, Ints
+from grnapp.data.times import as_numbers, as_times
+
+Role: TypeAlias = Literal[
+    "condition",
+    "dose",
+    "replicate",
+    "copy",
+    "subject",
+    "batch",
+    "study",
+    "series",
+    "time",
+    "pseudotime",
+    "perturbed",
+    "deleted",
+    "overexpressed",
+]
+"""Samples with the same label under "copy" are technical replicates, or near copies."""
+
+_TREATMENTS: tuple[Role, ...] = ("condition", "dose", "perturbed", "deleted", "overexpressed")
+_NOTHING = re.compile("(?i)-?|n/?a|nan|none|control|ctrl|untreated|mock|vehicle|wt|wild.?type")
+_UNKNOWN = re.compile("(?i)|#?n/?a|<na>|nan|null")
+_MOST_REPLICATES = 6
+"""A larger group is a population, whose members differ in their own right."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """Factors number each sample's level from 0, and are None where no column has their role."""
+
+    size: int
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Of the sample sheet, or proposed from the samples themselves. Not all have a role."""
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    are_cells: bool = False
+    centred_by: str | None = None
+    """The column within whose groups preparation has centred every gene."""
+
+    def of_samples(self, samples: Sequence[int] | Ints) -> Design:
+        columns = {name: tuple(cells[i] for i in samples) for name, cells in self.columns.items()}
+        return replace(self, size=len(samples), columns=columns)
+
+    def columns_with(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.roles.items() if role in roles]
+
+    @cached_property
+    def conditions(self) -> Ints | None:
+        """What was done to a sample, time aside."""
+        return self._crossed(self.columns_with(*_TREATMENTS))
+
+    @cached_property
+    def groups(self) -> Ints | None:
+        """The same condition at the same time in the same study: replicates of one another."""
+        if not self.columns_with(*_TREATMENTS, "time"):
+            return None
+        return self._crossed(self.columns_with(*_TREATMENTS, "time", "study"))
+
+    @cached_property
+    def copies(self) -> Ints | None:
+        return self._identities("copy")
+
+    @cached_property
+    def subjects(self) -> Ints | None:
+        return self._identities("subject")
+
+    @cached_property
+    def series(self) -> Ints | None:
+        """Samples that follow one culture or one individual through time."""
+        named = self._identities("series")
+        if named is None:
+            return None if self.times is None else self.subjects
+        # Series 1 of the treated and series 1 of the controls are two, if they share time points.
+        if self.times is None or self.conditions is None:
+            return named
+        is_shared = len(set(zip(named, self.times, strict=True))) < self.size
+        return numbered(zip(named, self.conditions, strict=True)) if is_shared else named
+
+    @cached_property
+    def batches(self) -> Ints | None:
+        return self._crossed(self.columns_with("batch", "study"))
+
+    @cached_property
+    def centred_within(self) -> Ints | None:
+        return None if self.centred_by is None else numbered(self.columns[self.centred_by])
+
+    @property
+    def times(self) -> Floats | None:
+        """In `time_unit`; NaN where it is not known."""
+        return self._clock[0]
+
+    @property
+    def time_unit(self) -> str:
+        """Empty if the sheet names none."""
+        return self._clock[1]
+
+    @cached_property
+    def pseudotimes(self) -> Floats | None:
+        """Samples x branches; NaN where a cell is not on the branch."""
+        branches = [as_numbers(self.columns[name]) for name in self.columns_with("pseudotime")]
+        return np.column_stack(branches) if branches else None
+
+    def entries(self, *roles: Role) -> list[frozenset[str]]:
+        """What each sample's cells list, without the words for a control."""
+        found: list[set[str]] = [set() for _ in range(self.size)]
+        for name in self.columns_with(*roles):
+            for entries, cell in zip(found, self.columns[name], strict=True):
+                parts = map(str.strip, re.split("[,;]", cell))
+                entries.update(part for part in parts if not _NOTHING.fullmatch(part))
+        return list(map(frozenset, found))
+
+    @cached_property
+    def units(self) -> Ints:
+        """Each sample's independent unit: the widest set that it shares a source or a fate with."""
+        factors = [self.copies, self.series, self.subjects]
+        if self.groups is not None and np.median(np.bincount(self.groups)) <= _MOST_REPLICATES:
+            factors.append(self.groups)
+        units: Ints = np.arange(self.size)
+        for factor in factors:
+            if factor is not None and is_nested(units, factor):
+                units = factor
+        return units
+
+    @property
+    def unit_count(self) -> int:
+        return level_count(self.units)
+
+    @cached_property
+    def _clock(self) -> tuple[Floats | None, str]:
+        names = self.columns_with("time")
+        return as_times(self.columns[names[0]], names[0]) if names else (None, "")
+
+    def _crossed(self, names: list[str]) -> Ints | None:
+        return numbered(zip(*map(self.columns.__getitem__, names), strict=True)) if names else None
+
+    def _identities(self, role: Role) -> Ints | None:
+        """A sample whose label is missing stands alone."""
+        if not (names := self.columns_with(role)):
+            return None
+        labels = zip(*map(self.columns.__getitem__, names), strict=True)
+        return numbered(
+            place if all(map(_UNKNOWN.fullmatch, cells)) else cells
+            for place, cells in enumerate(labels)
+        )
+
+
+def numbered(labels: Iterable[Hashable]) -> Ints:
+    """In the order in which they first appear."""
+    levels: dict[Hashable, int] = {}
+    return np.array([levels.setdefault(label, len(levels)) for label in labels], np.intp)
+
+
+def level_count(factor: Ints | None) -> int:
+    return 0 if factor is None else int(factor.max(initial=-1)) + 1
+
+
+def is_nested(inner: Ints, outer: Ints) -> bool:
+    """Whether each level of `inner` lies within one level of `outer`."""
+    return len(set(zip(inner.tolist(), outer.tolist(), strict=True))) == level_count(inner)
+
+
+def is_unknown(cell: str) -> bool:
+    """Not "none" or "-", which often name the controls."""
+    return bool(_UNKNOWN.fullmatch(cell))

@@ -1,0 +1,1 @@
+"""Proposes an experiment's design, and puts it into words."""

@@ -1,0 +1,87 @@
+"""What the samples' resemblance to one another says of the design."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grnapp.arrays import Floats, Ints
+from grnapp.data.design import level_count, numbered
+
+MOST_SAMPLES = 2000
+_GENES, _FEWEST_GENES = 1000, 20
+_MOST_COPIES = 8
+_CLEAR_GAP = 1.5
+"""Between copies and their nearest other sample, in spreads of their likeness to the others."""
+_CLOSE = 0.5
+"""Or, where some conditions are alike too, a copy's distance over that of the nearest other."""
+_ENOUGH_FOR_ONE_SIGN = 12
+_FEWEST_COPIED = 0.3
+"""Of the samples. Among many, a few stand close together by chance."""
+_SHUFFLES, _TESTED_SAMPLES = 199, 400
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    correlations: Floats
+    """Samples x samples, over standardised genes."""
+    order: Ints
+    """The samples by name, so that no draw depends on their order in the file."""
+
+    @classmethod
+    def of(cls, values: Floats, genes: Sequence[str], samples: Sequence[str]) -> "Likeness | None":
+        """None where there are too few genes to tell, or too many samples."""
+        if len(genes) < _FEWEST_GENES or len(samples) > MOST_SAMPLES:
+            return None
+        by_name = sorted(range(len(genes)), key=genes.__getitem__)
+        profiles = values.take(by_name[:: -(-len(genes) // _GENES)], axis=1).astype(np.float64)
+        profiles -= profiles.mean(axis=0)
+        profiles /= np.maximum(profiles.std(axis=0), 1e-30)
+        profiles /= np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-30)
+        order = np.array(sorted(range(len(samples)), key=samples.__getitem__))
+        return cls((profiles @ profiles.T).round(9), order)
+
+    def near_copies(self) -> Ints | None:
+        """Small sets whose members are each other's nearest, and clearly nearer than any other."""
+        size = len(self.order)
+        others = np.sort(self.correlations, axis=1)[:, -2::-1]
+        nearest = np.argsort(-self.correlations, axis=1, kind="stable")
+        sets: Ints = np.arange(size)
+        for members in range(2, min(_MOST_COPIES, size // 2) + 1):
+            outside = others[:, members - 1 :]
+            # Even unrelated samples have gaps of about a fortieth, by the luck of the genes.
+            spread = np.maximum(outside.std(axis=1), _GENES**-0.5)
+            gaps = (others[:, members - 2] - outside[:, 0]) / spread
+            circles = np.sort(nearest[:, :members], axis=1)
+            is_mutual = (circles[circles] == circles[:, None]).all(axis=(1, 2))
+            distances = (1 - others[:, members - 2]) / np.maximum(1 - outside[:, 0], 1e-9)
+            signs = gaps[circles].mean(axis=1) > _CLEAR_GAP, distances[circles].max(axis=1) < _CLOSE
+            is_clear = is_mutual & (np.any if size >= _ENOUGH_FOR_ONE_SIGN else np.all)(
+                signs, axis=0
+            )
+            sets[is_clear] = circles[is_clear, 0]
+        sets = numbered(sets.tolist())
+        return sets if np.mean(np.bincount(sets)[sets] > 1) >= _FEWEST_COPIED else None
+
+    def tells_apart(self, factor: Ints, within: Ints) -> bool:
+        """Whether samples at one level are more alike than in any shuffle within `within`."""
+        random = np.random.default_rng(0)
+        chosen = self.order[np.argsort(factor[self.order], kind="stable")]
+        if len(chosen) > _TESTED_SAMPLES:
+            is_fine = level_count(factor) > _TESTED_SAMPLES / 10  # Small groups must stay whole.
+            chosen = (chosen if is_fine else random.permutation(self.order))[:_TESTED_SAMPLES]
+        chosen = self.order[np.isin(self.order, chosen)]
+        alike, labels = self.correlations[np.ix_(chosen, chosen)], factor[chosen]
+        blocks = numbered(within[chosen].tolist())
+        places = np.argsort(blocks, kind="stable")
+
+        def togetherness(labels: Ints) -> float:
+            return float(alike[labels[:, None] == labels].sum())
+
+        found, shuffled = togetherness(labels), labels.copy()
+        for _ in range(_SHUFFLES):
+            shuffled[places] = labels[np.lexsort((random.random(len(labels)), blocks))]
+            is_same = np.array_equal(shuffled[:, None] == shuffled, labels[:, None] == labels)
+            if not is_same and togetherness(shuffled) >= found:
+                return False
+        return True

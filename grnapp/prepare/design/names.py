@@ -1,0 +1,48 @@
+"""The groups that names such as heat_1 and heat_30min_rep2 spell out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from grnapp.data.times import unit_in
+
+_REPLICATE = re.compile(
+    r"(?P<stem>.*?[^-_. ])"
+    r"(?:[-_. ]*(?i:rep(?:licate)?)[-_. ]*|[-_. ]+(?i:r|s|br)?|(?<=\D))(?P<number>\d+)"
+    r"|(?P<lettered>.*[^-_. ])[-_. ]+(?P<letter>[A-Fa-f])"
+)
+_TIME = re.compile(r"(?:^|[-_ ])(\d+(?:\.\d+)?_?[A-Za-z]+|(?i:day|week)\d+)(?=$|[-_. ])")
+
+
+def columns_from_names(samples: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Condition, replicate and perhaps time; nothing unless most names count within a group."""
+    parts = [_parted(sample) for sample in samples]
+    numbers = defaultdict(list)
+    for stem, number in parts:
+        numbers[stem].append(number)
+    # Replicates count up, with a gap where one has failed. Ids and time points stride.
+    counting = [
+        len(each) for each in numbers.values() if 0 < max(each) - min(each) < 1.5 * len(each)
+    ]
+    if len(counting) < 2 or 3 * sum(counting) < 2 * len(samples):
+        return {}
+    stems = tuple(stem for stem, _ in parts)
+    return _with_times(stems) | {"replicate": tuple(str(number) for _, number in parts)}
+
+
+def _parted(sample: str) -> tuple[str, int]:
+    match = _REPLICATE.fullmatch(sample)
+    if match is None:
+        return sample, 1
+    if match["letter"]:
+        return match["lettered"], ord(match["letter"].lower()) - ord("a") + 1
+    return match["stem"], int(match["number"])
+
+
+def _with_times(stems: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    found = [[each for each in _TIME.finditer(stem) if unit_in(each[1])] for stem in stems]
+    if any(len(each) != 1 for each in found) or len({each[0][1] for each in found}) < 2:
+        return {"condition": stems}
+    times = tuple(each[0][1] for each in found)
+    rest = tuple((m.string[: m.start()] + m.string[m.end() :]).strip("-_. ") for (m,) in found)
+    return ({"condition": rest} if len(set(rest)) > 1 else {}) | {"time": times}

@@ -1,0 +1,113 @@
+"""The design that the sheet, the samples' names and their values suggest, and the user corrects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import TypeAlias, cast, get_args
+
+import numpy as np
+
+from grnapp.arrays import Ints
+from grnapp.data.design import Design, Role, is_nested, level_count, numbered
+from grnapp.data.prepared import PreparedData
+from grnapp.data.times import as_numbers
+from grnapp.errors import InputError
+from grnapp.prepare.design.headings import holds, role_of
+from grnapp.prepare.design.likeness import Likeness
+from grnapp.prepare.design.names import columns_from_names
+from grnapp.wording import shortened, some_of
+
+RoleChoices: TypeAlias = Mapping[str, str] | Iterable[str]
+"""A role, or "none", for some columns: as a mapping, or as "column=role"."""
+
+NO_ROLE = "none"
+NEAR_COPIES = "near copies"
+_FEWEST_SUBJECTS, _MOST_DOSES = 3, 8
+_ALIKE: tuple[Role, ...] = ("condition", "subject", "series", "time", "copy")
+
+
+def chosen_roles(choices: RoleChoices) -> dict[str, str]:
+    if isinstance(choices, Mapping):
+        chosen = {str(column): str(role) for column, role in choices.items()}
+    else:
+        listed = [choices] if isinstance(choices, str) else choices
+        chosen = {c.strip(): role.strip() for c, _, role in (x.rpartition("=") for x in listed)}
+    for column, role in chosen.items():
+        if not column or role not in (*get_args(Role), NO_ROLE):
+            raise InputError(
+                f"'{shortened(f'{column}={role}')}' is no part of a design. Give COLUMN=ROLE, "
+                f"where the role is one of: {', '.join(get_args(Role))}, {NO_ROLE}."
+            )
+    return chosen
+
+
+def propose_design(
+    data: PreparedData,
+    choices: RoleChoices = (),
+    *,
+    are_cells: bool = False,
+    centred_by: str | None = None,
+) -> Design:
+    """Its `columns` are all that could have a role: the sheet's, and those that are proposed."""
+    chosen, sheet = chosen_roles(choices), data.sample_sheet
+    columns = {} if sheet is None else {str(k): tuple(map(str, v)) for k, v in sheet.items()}
+    roles = {name: role for name, cells in columns.items() if (role := role_of(name, cells))}
+    are_cells = are_cells or "pseudotime" in (roles | chosen).values()
+    if not are_cells and set(_ALIKE).isdisjoint((roles | chosen).values()):
+        named = {k: v for k, v in columns_from_names(data.samples).items() if k not in columns}
+        columns, roles = columns | named, roles | {name: cast(Role, name) for name in named}
+    likeness = cache(partial(Likeness.of, data.values, data.genes, data.samples))
+    if not are_cells and (alike := likeness()) and (copies := alike.near_copies()) is not None:
+        columns[NEAR_COPIES] = _named_after_first(copies, data.samples)
+
+    design = Design(len(data.samples), columns, _corrected(roles, chosen, columns), are_cells)
+    if centred_by is not None:
+        design = replace(design, roles={centred_by: "batch", **design.roles}, centred_by=centred_by)
+    undecided = [name for name in columns if name not in (*design.roles, *chosen)]
+    # A cell's other annotations were mostly derived from its expression.
+    for name in sorted(undecided, key=lambda name: len(set(columns[name]))) * (not are_cells):
+        if role := _role_by_values(design, name, likeness()):
+            design = replace(design, roles={**design.roles, name: role})
+    return design
+
+
+def _corrected(
+    roles: Mapping[str, Role], chosen: Mapping[str, str], columns: Mapping[str, tuple[str, ...]]
+) -> dict[str, Role]:
+    for name, role in chosen.items():
+        if name not in columns:
+            known = f"Choose among {some_of(columns, 20)}" if columns else "Add a sample sheet"
+            raise InputError(f'There is no sample-sheet column "{shortened(name)}". {known}.')
+        if not holds(cast(Role, role), name, columns[name]):
+            raise InputError(f'The column "{name}" holds no numbers, so it cannot be the {role}.')
+    # What the user chose comes first, since only the first column of time counts.
+    merged = {**chosen, **{name: role for name, role in roles.items() if name not in chosen}}
+    times = [name for name, role in merged.items() if role == "time"]
+    merged |= dict.fromkeys(times[1:], "condition")
+    return {name: cast(Role, role) for name, role in merged.items() if role != NO_ROLE}
+
+
+def _role_by_values(design: Design, name: str, likeness: Likeness | None) -> Role | None:
+    """For a column with an unfamiliar heading, whose groups are alike beyond the design so far."""
+    factor = numbered(design.columns[name])
+    groups = np.zeros(design.size, np.intp) if design.groups is None else design.groups
+    levels = level_count(factor)
+    is_once_in_each = len(set(zip(factor, groups, strict=True))) == design.size
+    is_subject = is_once_in_each and level_count(groups) > 1 and levels >= _FEWEST_SUBJECTS
+    if name == NEAR_COPIES:
+        if is_nested(factor, design.units):
+            return None
+        return "copy" if is_nested(factor, groups) else "subject" if is_subject else None
+    is_measure = levels > _MOST_DOSES and bool((as_numbers(design.columns[name]) % 1 > 0).any())
+    if is_measure or not 2 <= levels <= 0.75 * design.size or is_nested(groups, factor):
+        return None
+    if likeness is None or not likeness.tells_apart(factor, within=groups):
+        return None
+    return "subject" if is_subject else "condition"
+
+
+def _named_after_first(sets: Ints, samples: tuple[str, ...]) -> tuple[str, ...]:
+    first = {each: sample for sample, each in sorted(zip(samples, sets, strict=True), reverse=True)}
+    return tuple(first[each] for each in sets)
