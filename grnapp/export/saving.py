@@ -31,7 +31,7 @@ def write(network: CutNetwork, path: AnyPath, format: str | None = None) -> Outp
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that appears at a user's path once it is whole. A failure is an `InputError`."""
-    from grnapp.runs.files import writing
+    from grnapp.runs.drafts import writing
 
     target = _resolved(path)
     with _explained(path), writing(target) as file:

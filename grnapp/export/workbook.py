@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from io import BytesIO
 from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Any
 
@@ -25,9 +26,11 @@ def xlsx(network: CutNetwork, file: IO[bytes], ending: str) -> None:
 
 
 def write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes]) -> None:
+    # After a failure, XlsxWriter's zip tries to end itself again, so it must not meet a full disk.
+    packed = BytesIO()
     # Rows wait on the disk, in a folder that goes even if writing is interrupted.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         heading = book.add_format({"bold": True, "bottom": 1})
         for name, pieces in sheets.items():
             _fill(book.add_worksheet(name), pieces, heading)
@@ -35,6 +38,7 @@ def write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes]) 
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    file.write(packed.getbuffer())
 
 
 def _fill(sheet: Any, pieces: Iterable[pd.DataFrame], heading: Any) -> None:

@@ -1,8 +1,10 @@
 """A run as one zip file."""
 
 import json
+import os
 import re
 import shutil
+import time
 import zipfile
 import zlib
 from pathlib import Path
@@ -12,7 +14,9 @@ import numpy as np
 
 from grnapp.data.limits import ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO
 from grnapp.errors import InputError
-from grnapp.runs.files import DamagedRunError, writing
+from grnapp.runs.damage import damage_in
+from grnapp.runs.drafts import writing
+from grnapp.runs.files import DamagedRunError
 from grnapp.runs.records import MANIFEST, Manifest
 from grnapp.runs.run import Run
 from grnapp.wording import shortened
@@ -22,10 +26,16 @@ _OUR_FILES = re.compile(
     r"|attachment-[0-9a-f]{24}\.npz"
 )
 """Tallies stay behind, since another processor may round differently."""
+_LEFT_BEHIND = re.compile(
+    r"__MACOSX/.*|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.[^/]*\.writing"
+    r"|stop\.json|awaited|member-[0-9]{1,4}-tally\.npz"
+)
+"""What else a zip holds that a user made from a run's folder."""
 _LARGEST_MANIFEST = 2**20
 
 
 def write_archive(run: Run, file: BinaryIO) -> None:
+    _check_run(Run(run.folder))
     # A JSON file vouches for arrays written before it, so a job may go on while these are listed.
     paths = [*sorted(run.folder.glob("*.json")), *sorted(run.folder.glob("*.np[yz]"))]
     manifest = Manifest.read(run.folder / MANIFEST).model_copy(update={"owner": None})
@@ -42,13 +52,17 @@ def read_archive(source: Path | BinaryIO, folder: Path, owner: str | None) -> No
     """Fill an empty folder, and check that the whole run can be read."""
     try:
         with zipfile.ZipFile(source) as archive:
-            if archive.getinfo(MANIFEST).file_size > _LARGEST_MANIFEST:
+            entries = _entries(archive)
+            if entries[MANIFEST].file_size > _LARGEST_MANIFEST:
                 raise ValueError
-            manifest = Manifest.parse(archive.read(MANIFEST))
-            _check_entries(archive.infolist(), shutil.disk_usage(folder).free)
-            for entry in archive.infolist():
-                with archive.open(entry) as packed, writing(folder / entry.filename) as file:
+            manifest = Manifest.parse(archive.read(entries[MANIFEST]))
+            _check_entries(entries, shutil.disk_usage(folder).free)
+            for name, entry in entries.items():
+                with archive.open(entry) as packed, writing(folder / name) as file:
                     shutil.copyfileobj(packed, file)
+                # Only their times tell whether a study of 0.2.0 is older than the known edges.
+                saved_at = time.mktime((*entry.date_time, 0, 0, -1))
+                os.utime(folder / name, (saved_at, saved_at))
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
@@ -57,15 +71,27 @@ def read_archive(source: Path | BinaryIO, folder: Path, owner: str | None) -> No
     _check_run(Run(folder))
 
 
-def _check_entries(entries: list[zipfile.ZipInfo], free_bytes: int) -> None:
-    for entry in entries:
-        if not _OUR_FILES.fullmatch(entry.filename):
+def _entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By their names in the run's folder, which a user may have zipped along with them."""
+    manifests = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST]
+    folder = min(manifests, key=len).removesuffix(MANIFEST)
+    named = {entry.filename.removeprefix(folder): entry for entry in archive.infolist()}
+    return {
+        name: entry
+        for name, entry in named.items()
+        if not (entry.is_dir() or _LEFT_BEHIND.fullmatch(name))
+    }
+
+
+def _check_entries(entries: dict[str, zipfile.ZipInfo], free_bytes: int) -> None:
+    for name in entries:
+        if not _OUR_FILES.fullmatch(name):
             raise InputError(
-                f"This file was refused: it holds '{shortened(entry.filename)}', which does not "
-                "belong in a run's folder."
+                f"This file was refused: it holds '{shortened(name)}', which does not belong in a "
+                "run's folder."
             )
-    size = sum(entry.file_size for entry in entries)
-    packed = sum(entry.compress_size for entry in entries)
+    size = sum(entry.file_size for entry in entries.values())
+    packed = sum(entry.compress_size for entry in entries.values())
     if size > max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed):
         raise InputError("This file was refused: it unpacks to far more than any run would.")
     if size > free_bytes:
@@ -73,6 +99,8 @@ def _check_entries(entries: list[zipfile.ZipInfo], free_bytes: int) -> None:
 
 
 def _check_run(run: Run) -> None:
+    if damage := damage_in(run.folder):
+        raise DamagedRunError(damage)
     rankings = [run.raw(name) for name in run.finished_members]
     if run.finished and (result := run.ranking()):
         rankings += [result, *result.members.values()]

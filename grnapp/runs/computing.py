@@ -15,13 +15,7 @@ from grnapp.errors import InputError
 from grnapp.inference.running import run_recipe, versions
 from grnapp.methods.recipe import Member
 from grnapp.ranking.ranking import Ranking
-from grnapp.runs.files import (
-    UNFINISHED_SUFFIX,
-    DamagedRunError,
-    read_parcel,
-    write_matrix,
-    write_parcel,
-)
+from grnapp.runs.files import DamagedRunError, read_parcel, write_matrix, write_parcel
 from grnapp.runs.records import FinishedMember, Part, Result, Stop
 from grnapp.runs.run import Run
 
@@ -59,7 +53,9 @@ def compute(
 
 
 def record_stop(run: Run, error: BaseException, seconds: float) -> None:
-    if isinstance(error, CancelledError | KeyboardInterrupt):
+    if isinstance(error, SystemExit):
+        stop = Stop(status="interrupted", seconds=seconds)
+    elif isinstance(error, CancelledError | KeyboardInterrupt):
         stop = Stop(status="cancelled", seconds=seconds)
     else:
         stop = Stop(status="failed", error=explained(error), seconds=seconds)
@@ -91,9 +87,6 @@ class _Journal:
     def begin(self) -> None:
         with self._saving():
             self._run.stop_file.unlink(missing_ok=True)
-            for kind in "member", "result":  # Attachments may be in the writing right now.
-                for left_by_a_crash in self._run.folder.glob(f".{kind}*{UNFINISHED_SUFFIX}"):
-                    left_by_a_crash.unlink()
 
     def load_member(self, name: str) -> tuple[Ranking, float] | None:
         try:

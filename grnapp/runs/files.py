@@ -2,20 +2,19 @@
 
 import json
 import os
-import secrets
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grnapp.arrays import Floats
 from grnapp.errors import InputError
+from grnapp.runs.drafts import writing
 
-UNFINISHED_SUFFIX = ".writing"
 _VALUES = "values.json"
 
 
@@ -33,20 +32,6 @@ def reading(path: Path) -> Iterator[None]:
     except (OSError, ValueError, KeyError, EOFError, RecursionError, zipfile.BadZipFile) as error:
         fault = "is missing" if isinstance(error, FileNotFoundError) else "cannot be read"
         raise DamagedRunError(f"This run is damaged: its file {path.name} {fault}.") from error
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once all of it is on the disk."""
-    draft = path.with_name(f".{path.name[:40]}-{secrets.token_hex(6)}{UNFINISHED_SUFFIX}")
-    try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_json(path: Path, value: object) -> None:

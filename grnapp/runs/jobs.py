@@ -40,6 +40,7 @@ class Job:
         self._work: Work | None = work
         self._ending = ending
         self._monitor = Monitor()
+        self._interruption: SystemExit | None = None
         self._ended = threading.Event()
         self._taken = threading.Lock()
 
@@ -56,6 +57,11 @@ class Job:
         self._monitor.cancel()
         self._perform()  # A job that is still queued ends here and now.
 
+    def interrupt(self) -> None:
+        """As `cancel`, where it is the program that stops and not the user."""
+        self._interruption = SystemExit()
+        self.cancel()
+
     def wait(self, timeout: float | None = None) -> bool:
         """Whether the job has ended, in any way."""
         return self._ended.wait(timeout)
@@ -70,7 +76,7 @@ class Job:
             self.status = "running"
             self._work(self._monitor)
         except CancelledError as error:
-            status, fault = "cancelled", error
+            status, fault = "cancelled", self._interruption or error
         except BaseException as error:
             status, fault, self.error = "failed", error, explained(error)
             if not isinstance(error, InputError):
@@ -145,10 +151,10 @@ class JobQueue:
         return line.index(job) if job in line else 0
 
     def stop(self, run_id: str | None = None, timeout: float = _EXIT_SECONDS) -> None:
-        """Cancel the jobs of one run or of all, and give them a moment to keep their work."""
+        """Interrupt the jobs of one run or of all, and give them a moment to keep their work."""
         jobs = [job for job in self.active() if run_id in (None, job.run_id)]
         for job in reversed(jobs):
-            job.cancel()
+            job.interrupt()
         for job in jobs:
             job.wait(timeout)
 

@@ -104,6 +104,6 @@ class Result(SavedScores):
 class Stop(Record):
     """stop.json: why the last attempt ended early, if it had the time to say."""
 
-    status: Literal["cancelled", "failed"]
+    status: Literal["cancelled", "failed", "interrupted"]
     error: str = ""
     seconds: float

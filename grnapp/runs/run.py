@@ -15,12 +15,13 @@ from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.ranking.provenance import Inferred
 from grnapp.ranking.ranking import Ranking
 from grnapp.runs.attachments import Attachments
+from grnapp.runs.damage import damage_in
 from grnapp.runs.files import DamagedRunError, bytes_in, read_matrix
 from grnapp.runs.locks import is_claimed
 from grnapp.runs.records import MANIFEST, FinishedMember, Manifest, Result, Stop
-from grnapp.runs.saved_data import read_data
+from grnapp.runs.saved_data import fingerprint, read_data
 
-Status: TypeAlias = Literal["running", "finished", "cancelled", "failed", "interrupted"]
+Status: TypeAlias = Literal["running", "finished", "damaged", "cancelled", "failed", "interrupted"]
 """A run is "running" from the moment it is queued. The last three can be resumed."""
 
 
@@ -67,6 +68,9 @@ class Run:
     def data(self) -> PreparedData:
         return read_data(self.folder)
 
+    def is_of(self, data: PreparedData) -> bool:
+        return fingerprint(data, self.recipe, self.seed) == self.manifest.fingerprint
+
     @property
     def finished(self) -> bool:
         return self.result_file.exists()
@@ -75,14 +79,18 @@ class Run:
     def status(self) -> Status:
         if not self.finished and is_claimed(self.folder):
             return "running"
+        if damage_in(self.folder):
+            return "damaged"
         if self.finished:  # Asked again, as its job may have ended meanwhile.
             return "finished"
         return stop.status if (stop := self._stop()) else "interrupted"
 
     @property
     def error(self) -> str:
-        """Why the run failed; empty if it did not."""
-        return stop.error if (stop := self._stop()) and self.status == "failed" else ""
+        """Why the run failed, or how it is damaged; otherwise empty."""
+        if self.status == "failed" and (stop := self._stop()):
+            return stop.error
+        return damage_in(self.folder)
 
     @property
     def seconds(self) -> float:

@@ -22,7 +22,8 @@ from grnapp.methods.recipe import Recipe
 from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.paths import home
 from grnapp.runs.archive import read_archive, write_archive
-from grnapp.runs.files import bytes_in, writing
+from grnapp.runs.drafts import writing
+from grnapp.runs.files import bytes_in
 from grnapp.runs.locks import claim, lock_file
 from grnapp.runs.records import MANIFEST, Manifest
 from grnapp.runs.run import Run

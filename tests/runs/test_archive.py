@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -66,6 +67,15 @@ def test_an_archive_cannot_name_a_file_elsewhere(store, run, tmp_path):
             store.unpack(repacked(store, run, {"result.json": json.dumps(result | {"file": name})}))
     with pytest.raises(InputError, match="does not belong"):
         store.unpack(repacked(store, run, {str(tmp_path / "outside.json"): "{}"}))
+
+
+def test_a_run_that_was_zipped_with_its_folder_opens(store, run, tmp_path):
+    (run.folder / ".DS_Store").touch()
+    (run.folder / "awaited").touch()
+    zipped = Path(shutil.make_archive(tmp_path / "again", "zip", store.root, run.id))
+    with zipfile.ZipFile(zipped, "a") as archive:
+        archive.writestr(f"__MACOSX/{run.id}/._run.json", "")
+    assert np.array_equal(store.unpack(zipped).ranking().scores, run.ranking().scores)
 
 
 def test_other_files_are_refused(store):

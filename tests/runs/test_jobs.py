@@ -52,6 +52,13 @@ def test_a_running_job_is_found_and_its_finished_members_are_shown(store, queue,
     assert job.progress.fraction == 1
 
 
+def test_a_run_that_the_program_stops_is_interrupted_not_cancelled(store, data, queue, stalled):
+    waiting = store.create(data, stalled[0].recipe.build(), seed=1)
+    queue.submit(waiting)
+    queue.stop(timeout=60)
+    assert (stalled[0].status, waiting.status) == ("interrupted", "interrupted")
+
+
 def test_a_run_has_one_writer(store, stalled):
     with pytest.raises(BusyRunError):
         JobQueue().submit(stalled[0])

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import zipfile
 from dataclasses import fields, replace
 
@@ -109,6 +110,26 @@ def test_a_cut_file_is_named(store, run, name, kept):
     reopened = store.open(run.id)
     with pytest.raises(DamagedRunError, match=name):
         _ = reopened.ranking(), reopened.data
+
+
+@pytest.mark.parametrize(
+    "name", ["result.npy", "data.npy", "data.json", "member-1.json", "member-2.npy"]
+)
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_run_that_is_not_whole_says_so_and_is_not_packed(store, run, name, is_deleted, tmp_path):
+    assert run.status == "finished"
+    path = run.folder / name
+    path.unlink() if is_deleted else path.write_bytes(path.read_bytes()[:-4])
+    assert run.status == "damaged"
+    assert name in run.error
+    with pytest.raises(DamagedRunError, match=name):
+        store.pack(run.id, tmp_path / "run.zip")
+    assert not list(tmp_path.glob("*run.zip*"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
+def test_other_accounts_cannot_read_runs(store, run):
+    assert not (store.root.stat().st_mode | run.folder.stat().st_mode) & 0o077
 
 
 def test_a_newer_format_asks_for_an_upgrade(store, run):

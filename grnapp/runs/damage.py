@@ -1,0 +1,41 @@
+"""Whether a run's files are all there and whole, without reading its matrices."""
+
+import json
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from grnapp.runs.files import DamagedRunError, reading
+from grnapp.runs.records import Result
+
+
+def damage_in(folder: Path) -> str:
+    """What is wrong, if anything. An unfinished run needs only its data: the rest can be redone."""
+    stamps = set()
+    for path in folder.glob("[dmr]*"):
+        with suppress(FileNotFoundError):  # A job has just removed it.
+            status = path.stat()
+            stamps.add((path.name, status.st_size, status.st_mtime_ns))
+    return _damage(folder, frozenset(stamps))
+
+
+@lru_cache(maxsize=1024)
+def _damage(folder: Path, _stamps: object) -> str:
+    needed = {"data.json", "data.npy"}
+    try:
+        if (folder / "result.json").exists():
+            result = Result.read(folder / "result.json")
+            needed |= {result.file, *(part.file for part in result.members)}
+            for number in range(1, max(1, len(result.members)) + 1):
+                needed |= {f"member-{number}.json", f"member-{number}.npy"}
+        for path in sorted(folder / name for name in needed):
+            with reading(path):
+                if path.suffix == ".json":
+                    json.loads(path.read_bytes())
+                else:
+                    np.lib.format.open_memmap(path, mode="r")
+    except DamagedRunError as error:
+        return str(error)
+    return ""
