@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from grnapp.ui import server, sidebar
+from grnapp.ui import server, sidebar, state
 from grnapp.ui.pending import whole_page
 from grnapp.ui.text import errors_shown
 
@@ -34,6 +34,8 @@ def main() -> None:
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} - grnapp")
     sidebar.frame()
+    if page.title == "Data":  # What it shows is what its Next button must run.
+        state.end_repeat()
     with whole_page(), errors_shown():
         page.run()
 

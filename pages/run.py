@@ -2,23 +2,22 @@
 
 import streamlit as st
 
-from grnapp.engine.memory import require_memory
-from grnapp.inference.running import sizes_of
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.recipe import Recipe, catalogue
 from grnapp.runs import Run
+from grnapp.runs.plan import Plan, lacks_sample_sheet
 from grnapp.ui import state
 from grnapp.ui.data import session
 from grnapp.ui.run import choosing, plan, watching
 from grnapp.ui.run.forecast import show_estimate
-from grnapp.ui.text import errors_shown, inert, shape_of
-from grnapp.ui.widgets import lasting_button
+from grnapp.ui.text import errors_shown, inert, shape_of, show_error
+from grnapp.ui.widgets import has_field_in_error, lasting_button
 from grnapp.wording import count_of
 
 WIDTH = 960
 
 
-def describe_data(basis: plan.Basis) -> None:
+def describe_data(basis: plan.Basis, chosen: Plan) -> None:
     data = basis.data
     has_list = len(data.regulators) < len(data.genes)
     facts = [
@@ -30,40 +29,45 @@ def describe_data(basis: plan.Basis) -> None:
     st.caption(origin)
     st.markdown(f"**{inert(data.source or 'A table')}**  \n{', '.join(facts)}")
     if basis.repeats and session.loaded():
-        st.button("Use the loaded data instead", on_click=plan.repeat, args=[None])
+        st.button("Use the loaded data instead", on_click=plan.use_loaded_data, args=[chosen])
+
+
+def describe_method(chosen: Plan) -> None:
+    method = catalogue()[chosen.method]
+    st.caption("Method")
+    badges = " :blue-badge[Recommended]" * (chosen.method == DEFAULT_METHOD)
+    badges += " :orange-badge[Changed settings]" * bool(chosen.settings)
+    badges += f" :gray-badge[Seed {chosen.seed}]" * bool(chosen.seed)
+    st.markdown(f"**{method.title}**{badges}  \n{method.advice}")
 
 
 def set_up(basis: plan.Basis, *, is_next_step: bool) -> None:
-    chosen = plan.plan()
-    method = catalogue()[chosen.method]
-    with st.container(border=True):
+    chosen = plan.plan(basis)
+    summary = st.container(border=True)  # Filled last, when any field's error is known.
+    with st.expander("Choose another method", icon=":material/list:"):
+        choosing.choose_method(chosen)
+    with st.expander("Settings", icon=":material/tune:", expanded=basis.repeats is not None):
+        choosing.choose_details(chosen)
+        choosing.choose_parameters(chosen)
+    with summary:
         left, right = st.columns(2)
         with left, st.container(gap="xxsmall"):
-            describe_data(basis)
+            describe_data(basis, chosen)
         with right, st.container(gap="xxsmall"):
-            st.caption("Method")
-            badges = " :blue-badge[Recommended]" * (chosen.method == DEFAULT_METHOD)
-            badges += " :orange-badge[Changed settings]" * bool(chosen.settings)
-            st.markdown(f"**{method.title}**{badges}  \n{method.advice}")
+            describe_method(chosen)
         left, right = st.columns(2, vertical_alignment="bottom")
         with left:
             choosing.choose_effort(chosen)
-        recipe: Recipe | None = None
-        with st.container(), errors_shown():
-            require_memory(sizes_of(basis.data, chosen.recipe()), workers=1)
-            recipe = chosen.recipe()
+        with st.container():
+            recipe = runnable_recipe(basis, chosen)
         with right:
             if recipe:
                 show_estimate(basis.data, recipe)
-        lacks_sheet = recipe is not None and plan.lacks_sample_sheet(basis, recipe)
-        if lacks_sheet:
-            label = "Add a sample sheet on the Data page"
-            st.page_link("pages/data.py", label=f":primary[{label}]", icon=":material/table:")
         is_started = lasting_button(
             "Start the run",
             type="primary" if is_next_step else "secondary",
             icon=":material/play_arrow:",
-            disabled=recipe is None or lacks_sheet,
+            disabled=recipe is None,
             key="start",
         )
         if is_started and recipe:
@@ -71,11 +75,20 @@ def set_up(basis: plan.Basis, *, is_next_step: bool) -> None:
                 plan.start(basis, recipe)
                 watching.forget_ended()
                 st.rerun()
-    with st.expander("Choose another method", icon=":material/list:"):
-        choosing.choose_method(chosen)
-    with st.expander("Settings", icon=":material/tune:", expanded=basis.repeats is not None):
-        choosing.choose_details(chosen)
-        choosing.choose_parameters(chosen)
+
+
+def runnable_recipe(basis: plan.Basis, chosen: Plan) -> Recipe | None:
+    """Says what is in the way, if anything."""
+    if has_field_in_error():
+        show_error("A field under Settings needs correcting.")
+        return None
+    with errors_shown():
+        recipe = chosen.recipe_to_run_on(basis.data)
+        if not lacks_sample_sheet(basis.data, recipe):
+            return recipe
+        label = "Add a sample sheet on the Data page, which this method needs"
+        st.page_link("pages/data.py", label=f":primary[{label}]", icon=":material/table:")
+    return None
 
 
 def no_data(open_run: Run | None) -> None:

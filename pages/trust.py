@@ -4,6 +4,7 @@ import streamlit as st
 
 from grnapp.analysis.rankings import MAIN
 from grnapp.ui.explorer.header import open_page
+from grnapp.ui.pending import end_page
 from grnapp.ui.text import errors_shown, inert
 from grnapp.ui.trust.chance import show_chance
 from grnapp.ui.trust.known import show_known_cuts, show_tuning
@@ -12,7 +13,7 @@ from grnapp.ui.trust.stability import show_draws, show_stability
 view = open_page("Trust")
 if not view.run.finished:
     st.markdown("The checks on this page can start when the run has finished.")
-    st.stop()
+    end_page()
 
 sections = [show_chance, show_stability, show_known_cuts, show_tuning, show_draws]
 if view.key != MAIN:

@@ -13,13 +13,14 @@ from grnapp.cli.progress import progress_bar
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.executors import open_executor
 from grnapp.engine.solving import Executor
+from grnapp.errors import InputError
 from grnapp.inference.rerunning import Inference
-from grnapp.inference.running import versions
 from grnapp.methods.recipe import Recipe
 from grnapp.ranking.ranking import Ranking
-from grnapp.runs import BusyRunError, DamagedRunError, Run, Store
+from grnapp.runs import BusyRunError, Run, Store
 from grnapp.runs.computing import compute, explained
 from grnapp.runs.locks import claim
+from grnapp.runs.starting import find_or_create
 
 _AWAITED = "awaited"
 """An empty file that marks a run whose command has yet to write its output."""
@@ -54,6 +55,8 @@ def computed(
 
 
 def resumed(run: Run, workers: int | None, scheduler: str | None) -> Ranking:
+    if run.status == "damaged":
+        raise InputError(run.error)
     if run.finished and (ranking := run.ranking()):
         return ranking
     with ending_plainly(), open_executor(workers, scheduler) as executor:
@@ -61,33 +64,21 @@ def resumed(run: Run, workers: int | None, scheduler: str | None) -> Ranking:
 
 
 def _claim_run(data: PreparedData, recipe: Recipe, seed: int) -> tuple[Run, BaseFileLock] | None:
-    store = Store()
     try:
-        for run in store.matching(data, recipe, seed):
-            unclaimed = not run.finished or (run.folder / _AWAITED).exists()
-            # Members that other software finished could differ from what this command computes.
-            if unclaimed and run.manifest.versions == versions():
-                with suppress(BusyRunError, DamagedRunError):
-                    _ = run.data, run.finished and run.ranking()
-                    lock = claim(run.folder)
-                    say(f"Resuming run {run.id}.", aside=True)
-                    return run, lock
-        with suppress(BusyRunError):  # The same command, started twice, may get there first.
-            return _new_run(store, data, recipe, seed)
-        return _new_run(store, data, recipe, seed)
+        while True:
+            run, is_new = find_or_create(Store(), data, recipe, seed, or_finished=_is_awaited)
+            with suppress(BusyRunError):  # The same command, started twice, may get there first.
+                (run.folder / _AWAITED).touch()
+                lock = claim(run.folder)
+                say(f"{'Saving as' if is_new else 'Resuming'} run {run.id}.", aside=True)
+                return run, lock
     except OSError as error:
         _warn_unsaved(error)
         return None
 
 
-def _new_run(
-    store: Store, data: PreparedData, recipe: Recipe, seed: int
-) -> tuple[Run, BaseFileLock]:
-    run = store.create(data, recipe, seed=seed)
-    (run.folder / _AWAITED).touch()
-    lock = claim(run.folder)
-    say(f"Saving as run {run.id}.", aside=True)
-    return run, lock
+def _is_awaited(run: Run) -> bool:
+    return (run.folder / _AWAITED).exists()
 
 
 def _compute(run: Run, lock: BaseFileLock, executor: Executor) -> Ranking:

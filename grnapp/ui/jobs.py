@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from typing import TYPE_CHECKING
+
+import streamlit as st
 
 from grnapp.errors import InputError
 from grnapp.ui import state
@@ -14,6 +18,8 @@ from grnapp.ui.text import duration
 
 if TYPE_CHECKING:
     from grnapp.runs import Job, Run
+
+_POLL_SECONDS = 0.5
 
 
 @cache
@@ -57,3 +63,17 @@ def job_summary(job: Job) -> str:
         return "Starting"
     left = f", about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
     return f"{int(100 * progress.fraction)}%{left}"
+
+
+def refresh_when(is_ready: Callable[[], object]) -> None:
+    """Draw the page anew once work in the background is done."""
+    asked = count()
+
+    def poll() -> None:
+        if next(asked) and is_ready():  # Not the first time, which is in the midst of the page.
+            st.rerun()
+
+    # A poll that comes as the page changes still writes to its place, and the browser gives up if
+    # that place has gone. The sidebar is always there.
+    with st.sidebar:
+        st.fragment(poll, run_every=_POLL_SECONDS)()

@@ -11,6 +11,7 @@ from grnapp.ui.text import inert
 POLL_SECONDS = 1.0
 _ASSETS = Path(__file__).with_name("assets")
 ICON = _ASSETS / "icon.svg"
+_SCRIPT = (_ASSETS / "shell.js").read_text(encoding="utf-8")
 _MOST_JOBS = 3
 
 
@@ -21,6 +22,7 @@ def frame() -> None:
     activity = _activity()
     with st.sidebar:
         st.fragment(_status, run_every=POLL_SECONDS if activity else None)(activity)
+        st.components.v2.component("shell", js=_SCRIPT)(key="shell", height=0)
 
 
 def _activity() -> tuple[object, ...]:

@@ -16,7 +16,7 @@ from grnapp.ui.text import inert
 if TYPE_CHECKING:
     from grnapp.runs import Run, Store
 
-_IN_URL = ("run", "data", "repeat")
+_IN_URL = ("run", "data", "repeat", "repeat-plan", "plan")
 
 
 def is_own_computer() -> bool:
@@ -57,8 +57,16 @@ def remember(name: str, value: str | None) -> None:
 
 def restore_url() -> None:
     """A page switch empties the URL's parameters."""
+    if "url-plan" in st.session_state:  # Back returns to a page, not to the choices of that time.
+        remember("plan", st.session_state["url-plan"])
     for name in _IN_URL:
         remember(name, recall(name))
+
+
+def end_repeat() -> None:
+    """The Run page goes back to the loaded data."""
+    remember("repeat", None)
+    remember("repeat-plan", None)
 
 
 def open_run(run_id: str | None) -> None:
@@ -78,6 +86,8 @@ def require_run() -> Run:
     """The open run, whose `ranking()` is not None. Otherwise say what to do, and end the page."""
     try:
         run = _opened()
+        if run and run.status == "damaged":
+            raise InputError(run.error)
         has_result = run is not None and run.ranking() is not None
     except InputError as error:
         _empty("This run cannot be opened", inert(error))
@@ -117,7 +127,7 @@ def _say_partial(run: Run) -> None:
 
 
 def _empty(title: str, advice: str, step: tuple[str, str] | None = None) -> NoReturn:
-    has_data = st.session_state.get("loaded") is not None
+    has_data = recall("data") is not None
     first = ("pages/run.py", "Run a method") if has_data else ("pages/data.py", "Load data")
     page, label = step or first
     with st.container(border=True, width=640):

@@ -44,7 +44,7 @@ def number_field(
         try:
             if typed is not None or not optional:
                 _require_within(typed, least, most)
-            on_change(typed)
+            on_change(typed if typed is None or isinstance(step, float) else _whole(typed))
         except InputError as error:
             entries.refusals[key] = Refusal(typed, str(error), value)
 
@@ -52,11 +52,12 @@ def number_field(
     if refusal and refusal.instead_of != value:
         refusal = None
         del entries.refusals[key]
-    shown = refusal.typed if refusal else value
-    if isinstance(step, float):
-        shown, options = None if shown is None else float(shown), {"format": "%g"} | options
+    number = refusal.typed if refusal else value
+    # Always a float, since a field for integers silently cuts off fractions and ignores huge ones.
+    shown = None if number is None else float(number)
+    options = {"format": "%g"} | options | bound(key, shown, enter)
     with st.container(gap="xxsmall", width=width):
-        st.number_input(label, value=None, step=step, **options, **bound(key, shown, enter))
+        st.number_input(label, value=None, step=float(step), **options)
         if refusal:
             entries.errors_in_view.add(key)
             st.markdown(f":small[:red[:material/error: {inert(refusal.reason)}]]")
@@ -71,6 +72,12 @@ def _require_within(number: float | None, least: float | None, most: float | Non
         raise InputError(f"Enter {least:,.15g} or more.")
     if most is not None and number > most:
         raise InputError(f"Enter {most:,.15g} or less.")
+
+
+def _whole(number: float) -> int:
+    if number != int(number) or abs(number) >= 1e15:
+        raise InputError("Enter a whole number of up to 15 digits.")
+    return int(number)
 
 
 def has_field_in_error() -> bool:
@@ -91,7 +98,9 @@ def lasting_button(label: str, *, key: str, **options: Any) -> bool:
 def pending_button(label: str, *, key: str, **options: Any) -> bool:
     """A lasting button that stays clicked until `settle_click`, for work that a restart undoes."""
     clicks = pending().clicks
-    st.button(label, key=key, on_click=clicks.add, args=[key], **options)
+    # A server that has just restarted calls no callback.
+    if st.button(label, key=key, on_click=clicks.add, args=[key], **options):
+        clicks.add(key)
     if options.get("disabled"):
         clicks.discard(key)
     return key in clicks

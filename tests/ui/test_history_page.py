@@ -46,6 +46,23 @@ def test_a_damaged_run_is_reported_beside_the_others(new_run, open_app, press, w
     assert not damaged.folder.exists()
 
 
+def test_a_run_with_a_missing_file_is_called_damaged_on_every_page(new_run, open_app, words):
+    run = new_run("torn")
+    job_queue().submit(run).wait()
+    (run.folder / "data.npy").unlink()
+    for page in "history", "run", "network":
+        assert "data.npy is missing" in words(open_app(page, run=run.id))
+
+
+def test_a_row_shows_the_settings_that_count(open_app, words):
+    data = grnapp.load(EXAMPLES["small"].expression)
+    Store().create(data, recipe_for("plsnet", {"draws": 20}, "thorough"))
+    Store().create(data, recipe_for("plsnet", {"components": 2}, "quick"))
+    said = words(open_app("history"))
+    assert "(draws=20)" in said
+    assert "(quick, components=2)" in said
+
+
 def test_only_a_saved_run_opens_from_a_file(new_run, open_app, words):
     Store().pack(new_run("travelled").id, file := io.BytesIO())
     app = open_app("history").file_uploader[0].upload("run.zip", b"no archive").run()

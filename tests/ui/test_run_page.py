@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 import streamlit as st
+from streamlit.testing.v1 import AppTest
 
 import grnapp
 from grnapp.engine import memory
 from grnapp.methods.recipe import catalogue
+from grnapp.paths import bundle_root
 from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import load_known_edges
@@ -49,7 +51,7 @@ def test_every_method_shows_its_defaults_unchanged(app):
     for method in catalogue():
         choose(app, method).run()
         assert not app.error
-        assert app.session_state["plan"].recipe() == recipe_for(method)
+        assert app.session_state["setting-up"].plans[None].recipe() == recipe_for(method)
 
 
 def test_settings_outlive_the_page_and_return_with_a_repeat(app, open_app):
@@ -72,6 +74,68 @@ def test_settings_outlive_the_page_and_return_with_a_repeat(app, open_app):
     assert (repeat.recipe.build(), repeat.seed) == (expected, 6)
     assert np.array_equal(repeat.data.values, run.data.values)
     assert len(load_known_edges(repeat)) == 220
+
+
+def choices(app):
+    method = next(radio.value for radio in app.radio if radio.value)
+    fields = app.number_input(key="plan-seed"), app.number_input(key=f"setting-{method}-draws")
+    others = app.segmented_control(key="plan-effort"), app.text_input(key="plan-name")
+    return [method, *(widget.value for widget in (*fields, *others))]
+
+
+def test_the_address_holds_the_choices_also_those_of_a_repeat(app, open_app):
+    choose(app, "plsnet").number_input(key="plan-seed").set_value(5)
+    app.number_input(key="setting-plsnet-draws").set_value(20)
+    app.segmented_control(key="plan-effort").set_value("quick")
+    app.text_input(key="plan-name").set_value("a&b \xe4").run()
+    assert choices(open_app("run", **app.query_params)) == ["plsnet", 5, 20, "quick", "a&b \xe4"]
+
+    run = start(app)
+    repeating = open_app("history").button(key=f"repeat-{run.id}").click().run()
+    repeating.number_input(key="plan-seed").set_value(0).run()
+    reloaded = AppTest.from_file(str(bundle_root() / "app.py"), default_timeout=60).run()
+    reloaded.switch_page("pages/run.py").query_params.update(repeating.query_params)
+    assert choices(reloaded.run()) == ["plsnet", 0, 20, "standard", ""]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{",
+        '{"method": "gone"}',
+        '{"seed": 1e30}',
+        '{"changes": {"consensus": {"members": 3}}}',
+        '{"changes": {"consensus": {"members": ["gone"]}}}',
+        '{"changes": {"consensus": {"rule": "gone"}}}',
+        '{"method": "plsnet", "changes": {"plsnet": {"draws": [1], "components": 0.5}}}',
+    ],
+)
+def test_a_mangled_address_still_shows_the_form(app, open_app, text):
+    assert open_app("run", **app.query_params, plan=text).button(key="start")
+
+
+def test_the_data_page_ends_a_repeat_with_its_settings(app, press):
+    other = grnapp.load(EXAMPLES["rnaseq"].expression)
+    old = Store().create(other, recipe_for("pearson"), seed=9)
+    app.switch_page("pages/history.py").run().button(key=f"repeat-{old.id}").click().run()
+    run = start(press(app.switch_page("pages/data.py").run(), "Next: run a method"))
+    assert (run.manifest.genes, run.recipe.name, run.seed) == (100, "consensus", 0)
+
+
+@pytest.mark.parametrize("typed", [25, None])
+def test_a_click_that_comes_with_a_bad_number_starts_nothing(app, press, typed):
+    choose(app, "plsnet").number_input(key="setting-plsnet-components").set_value(typed)
+    assert app.button(key="start").click().run().button(key="start").disabled
+    assert app.number_input(key="setting-plsnet-components").value == typed
+    assert not press(app, "Back to the defaults").button(key="start").disabled
+    assert not Store().list()
+
+
+def test_a_second_click_makes_no_second_run_but_a_name_does(app):
+    first = start(choose(app, "pearson"))
+    assert start(finish(app, first)).id == first.id
+    app.text_input(key="plan-name").set_value("again")
+    assert start(app).id != first.id
 
 
 def test_settings_that_cannot_run_are_explained(app, press, words):
@@ -123,7 +187,7 @@ def test_runs_queue_cancel_and_resume(app, words):
 def test_a_scheduler_reaches_the_job_only_on_ones_own_computer(app, monkeypatch):
     named = []
     monkeypatch.setattr(job_queue(), "submit", lambda run, scheduler: named.append(scheduler))
-    app.session_state["plan"].scheduler = "tcp://127.0.0.1:1"
+    app.session_state["setting-up"].scheduler = "tcp://127.0.0.1:1"
     start(app)
     monkeypatch.setattr(state, "is_own_computer", lambda: False)
     monkeypatch.setattr(state, "owner", lambda: "a visitor")

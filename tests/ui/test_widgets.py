@@ -53,7 +53,13 @@ def test_a_download_holds_what_was_typed_with_the_click_and_comes_once(app, down
 
 @pytest.mark.parametrize(
     ("typed", "reason"),
-    [(25, "20 or less"), (0, "1 or more"), (None, "Enter a number"), (13, "Not thirteen")],
+    [
+        (25, "20 or less"),
+        (0, "1 or more"),
+        (None, "Enter a number"),
+        (13, "Not thirteen"),
+        (2.5, "whole"),
+    ],
 )
 def test_a_refused_entry_stays_and_blocks_the_click(app, download, words, typed, reason):
     app.number_input[0].set_value(typed)

@@ -128,7 +128,7 @@ def _revise(choices: Choices) -> DraftData:
         {"draft": new.draft, "loaded": new, "data-token": token, "data-version": version() + 1}
     )
     state.remember("data", token)
-    state.remember("repeat", None)
+    state.end_repeat()
     return new
 
 

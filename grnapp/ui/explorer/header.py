@@ -12,6 +12,7 @@ from grnapp.network.growth import Growth, equivalent, growth
 from grnapp.plots.cutoff import HOW_TO_READ, growth_figure, sparkline
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.view import View, current_view
+from grnapp.ui.pending import end_page
 from grnapp.ui.text import inert
 from grnapp.ui.trust.notice import show_notice
 from grnapp.ui.widgets import bound, number_field
@@ -83,7 +84,7 @@ def _no_edges(view: View) -> None:
     if view.key != MAIN:
         st.button("Back to the run's result", on_click=view.explore, args=[MAIN])
     st.page_link("pages/run.py", label="Run another method", icon=":material/play_circle:")
-    st.stop()
+    end_page()
 
 
 def _controls(view: View, curves: Growth) -> None:
@@ -136,7 +137,7 @@ def _controls(view: View, curves: Growth) -> None:
             least=0,
             most=100 if kind == "density" else None,
             step=1 if whole else 0.01,
-            format="%d" if whole else "%.12g",
+            format="%.12g",
             width=110 if len(labels) > 1 else 200,
         )
 

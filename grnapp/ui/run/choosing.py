@@ -14,16 +14,18 @@ from grnapp.methods.describing import describe_member
 from grnapp.methods.recipe import Member, catalogue
 from grnapp.methods.registry import single_methods
 from grnapp.runs import EFFORTS
+from grnapp.runs.plan import Plan
 from grnapp.ui import state
-from grnapp.ui.run.plan import Plan
+from grnapp.ui.pending import pending
+from grnapp.ui.run.plan import tab
 from grnapp.ui.text import inert
-from grnapp.ui.widgets import bound
+from grnapp.ui.widgets import bound, has_field_in_error, number_field
 
 _COLUMNS = 3
 _GROUPS_IN_VIEW = 2
 
 
-def _attribute(plan: Plan, name: str) -> dict[str, Any]:
+def _attribute(plan: object, name: str) -> dict[str, Any]:
     return bound(f"plan-{name}", getattr(plan, name), partial(setattr, plan, name))
 
 
@@ -70,12 +72,9 @@ def choose_effort(plan: Plan) -> None:
 def choose_details(plan: Plan) -> None:
     name, seed, cluster = st.columns(_COLUMNS)
     name.text_input("Name of the run", placeholder="Method and file", **_attribute(plan, "name"))
-    seed.number_input(
-        "Seed",
-        step=1,
-        help="The same data, settings and seed always give the same network.",
-        **_attribute(plan, "seed"),
-    )
+    with seed:
+        tip = "The same data, settings and seed always give the same network."
+        number_field("Seed", plan.seed, partial(setattr, plan, "seed"), key="plan-seed", help=tip)
     if state.is_own_computer():
         cluster.text_input(
             "Dask scheduler",
@@ -83,7 +82,7 @@ def choose_details(plan: Plan) -> None:
             disabled=not cluster_installed(),
             help="An address such as tcp://head-node:8786. The prepared data is sent to that "
             "cluster. Needs grnapp's `cluster` extra.",
-            **_attribute(plan, "scheduler"),
+            **_attribute(tab(), "scheduler"),
         )
 
 
@@ -92,8 +91,13 @@ def choose_parameters(plan: Plan) -> None:
         _blend(plan)
     else:
         _member(plan, plan.defaults().members[0], prefix="")
-    if plan.settings:
-        st.button("Back to the defaults", on_click=plan.settings.clear)
+    if plan.settings or has_field_in_error():
+        st.button("Back to the defaults", on_click=_back_to_defaults, args=[plan])
+
+
+def _back_to_defaults(plan: Plan) -> None:
+    plan.settings.clear()
+    pending().refusals.clear()
 
 
 def _setting(plan: Plan, key: str, default: object) -> tuple[str, Any, Callable[[Any], None]]:
@@ -104,7 +108,8 @@ def _setting(plan: Plan, key: str, default: object) -> tuple[str, Any, Callable[
         if value == default:
             del settings[key]
 
-    return f"setting-{plan.method}-{key}", settings.get(key, default), change
+    value = settings.get(key, default)
+    return f"setting-{plan.method}-{key}", "auto" if value is None else value, change
 
 
 def _blend(plan: Plan) -> None:
@@ -123,8 +128,8 @@ def _blend(plan: Plan) -> None:
     )
     if chosen:
         parts = plan.defaults().members
-        for tab, member in zip(st.tabs([part.method.title for part in parts]), parts, strict=True):
-            with tab:
+        for pane, member in zip(st.tabs([part.method.title for part in parts]), parts, strict=True):
+            with pane:
                 _member(plan, member, prefix=f"{member.name}.")
 
 
@@ -150,28 +155,32 @@ def _parameter(field: dict[str, Any], key: str, value: Any, change: Callable[[An
             **shared,
             **bound(key, str(value), change),
         )
-    elif types == {"boolean"}:
+    elif types == {"boolean"} and isinstance(value, bool):
         st.toggle(**shared, **bound(key, value, change))
-    elif types <= {"integer", "number", "null"}:
-        number = None if value == "auto" else float(value) if "number" in types else value
-        st.number_input(
+    elif types <= {"integer", "number", "null"} and _fits_a_number_field(value, types):
+        number_field(
+            value=None if value == "auto" else value,
+            on_change=lambda entered: change("auto" if entered is None else entered),
+            key=key,
             **_number_options(field),
             **shared,
-            **bound(key, number, lambda entered: change("auto" if entered is None else entered)),
         )
     else:
         text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         st.text_input(**shared, **bound(key, text, change))
 
 
+def _fits_a_number_field(value: object, types: set[str]) -> bool:
+    """One from a link may be anything, and is then shown as text."""
+    return value == "auto" or isinstance(value, int | float if "number" in types else int)
+
+
 def _number_options(field: dict[str, Any]) -> dict[str, Any]:
-    """Only inclusive bounds are left to the widget; the record explains any other refusal."""
-    kind = float if "number" in field["types"] else int
-    bounds = {"min_value": field.get("minimum"), "max_value": field.get("maximum")}
-    options: dict[str, Any] = {name: kind(at) for name, at in bounds.items() if at is not None}
+    """The record explains any refusal but those by inclusive bounds."""
+    options = {"least": field.get("minimum"), "most": field.get("maximum")}
     if "null" in field["types"]:
-        options |= {"value": None, "placeholder": "auto"}
-    if kind is int:
-        return options | {"step": 1}
+        options |= {"optional": True, "placeholder": "auto"}
+    if "number" not in field["types"]:
+        return options
     default = field["default"] if isinstance(field["default"], float) else 0.1
-    return options | {"format": "%g", "step": 10.0 ** math.floor(math.log10(abs(default) or 0.1))}
+    return options | {"step": 10.0 ** math.floor(math.log10(abs(default) or 0.1))}

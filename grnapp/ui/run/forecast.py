@@ -12,9 +12,9 @@ from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
 from grnapp.parallel import in_background
 from grnapp.runs import Estimate, estimate
+from grnapp.ui.jobs import refresh_when
 from grnapp.ui.text import byte_size, duration, inert
 
-_POLL_SECONDS = 0.5
 _MOMENT = 5
 
 
@@ -38,7 +38,8 @@ def show_estimate(data: PreparedData, recipe: Recipe) -> None:
         probes = st.session_state["probes"] = _Probes(data)
     probe = probes.result(recipe)
     if probe is None:
-        st.fragment(_wait, run_every=_POLL_SECONDS)(probes, recipe)
+        st.markdown(":gray[:material/schedule: Estimating the time...]")
+        refresh_when(partial(probes.result, recipe))
     elif isinstance(error := probe.exception(), InputError):
         st.markdown(f":orange[:material/warning:] {inert(error)}")
     elif error:
@@ -48,9 +49,3 @@ def show_estimate(data: PreparedData, recipe: Recipe) -> None:
         seconds, memory = probe.result().seconds, byte_size(probe.result().memory)
         time = "**A few seconds**" if seconds < _MOMENT else f"About **{duration(seconds)}**"
         st.markdown(f":material/schedule: {time} and {memory} of memory on this computer")
-
-
-def _wait(probes: _Probes, recipe: Recipe) -> None:
-    if probes.result(recipe):
-        st.rerun()
-    st.markdown(":gray[:material/schedule: Estimating the time...]")

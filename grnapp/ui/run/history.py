@@ -8,6 +8,7 @@ from typing import Literal
 import streamlit as st
 
 from grnapp.runs import Run, Status, Store, job_queue
+from grnapp.runs.plan import unusual_settings
 from grnapp.ui import state
 from grnapp.ui.downloads import download_button
 from grnapp.ui.run import plan
@@ -19,6 +20,7 @@ from grnapp.wording import count_of
 _BADGES: dict[Status, str] = {
     "finished": "",
     "running": ":blue-badge[Under way]",
+    "damaged": ":red-badge[Damaged]",
     "cancelled": ":orange-badge[Cancelled]",
     "interrupted": ":orange-badge[Interrupted]",
     "failed": ":red-badge[Failed]",
@@ -29,14 +31,15 @@ Question = Literal["rename", "delete"]
 def show_row(store: Store, run: Run, *, is_open: bool) -> None:
     status = run.status
     with st.container(border=True, key=f"saved-{run.id}", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            badges = f"{_BADGES[status]} {':green-badge[In view]' * is_open}"
-            st.markdown(
-                f"**{inert(run.name)}** {badges}  \n:small[:gray[{_facts(run)}]]", width="stretch"
-            )
-            can_resume = status not in ("finished", "running")
-            is_opened = lasting_button(
-                "Resume" if can_resume else "Open", key=f"open-{run.id}", width=100
+        words, button = st.columns([6, 1], vertical_alignment="center")
+        badges = f"{_BADGES[status]} {':green-badge[In view]' * is_open}"
+        words.markdown(f"**{inert(run.name)}** {badges}  \n:small[:gray[{_facts(run)}]]")
+        if status == "damaged":
+            st.caption(inert(run.error))
+        with button:
+            label = "Open" if status in ("finished", "running") else "Resume"
+            is_opened = status != "damaged" and lasting_button(
+                label, key=f"open-{run.id}", width="stretch"
             )
         if is_opened:
             with errors_shown():
@@ -45,6 +48,8 @@ def show_row(store: Store, run: Run, *, is_open: bool) -> None:
             _rename(store, run)
         elif _is_asked("delete", run.id):
             _confirm_deletion(store, run.id)
+        elif status == "damaged":
+            _question_button("delete", run.id)
         else:
             _actions(store, run)
 
@@ -70,11 +75,11 @@ def open_saved_file(store: Store) -> None:
 
 
 def _facts(run: Run) -> str:
-    manifest = run.manifest
+    manifest, unusual = run.manifest, unusual_settings(run)
     zone = timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
     facts = (
         f"{run.created.astimezone(zone):%d %b %Y, %H:%M}",
-        run.recipe.title,
+        run.recipe.title + (f" ({', '.join(unusual)})" if unusual else ""),
         shape_of(manifest.genes, manifest.samples),
         count_of(manifest.regulators, "regulator"),
         f"seed {run.seed}",
@@ -95,7 +100,7 @@ def _open(run: Run, status: Status) -> None:
 def _actions(store: Store, run: Run) -> None:
     with st.container(horizontal=True, gap="medium"):
         label = "Repeat with changed settings"
-        if st.button(label, key=f"repeat-{run.id}", type="tertiary", icon=":material/replay:"):
+        if lasting_button(label, key=f"repeat-{run.id}", type="tertiary", icon=":material/replay:"):
             plan.repeat(run)
             st.switch_page("pages/run.py")
         _question_button("rename", run.id)
@@ -144,14 +149,15 @@ def _rename(store: Store, run: Run) -> None:
 def _confirm_deletion(store: Store, run_id: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Delete this run and its results? This cannot be undone.", width="content")
-        is_confirmed = st.button("Delete for good", type="primary", key="confirm-deletion")
+        is_confirmed = lasting_button("Delete for good", type="primary", key="confirm-deletion")
         st.button("Keep it", on_click=_ask, args=[None])
     if is_confirmed:
         with errors_shown():
             job_queue().stop(run_id)
             store.delete(run_id)
-            for name in "run", "repeat":
-                if state.recall(name) == run_id:
-                    state.remember(name, None)
+            if state.recall("run") == run_id:
+                state.open_run(None)
+            if state.recall("repeat") == run_id:
+                state.end_repeat()
             _ask(None)
             st.rerun()

@@ -49,6 +49,9 @@ def show_run(run: Run) -> None:
             st.fragment(_running, run_every=_POLL_SECONDS)(run)
         elif status == "finished":
             _finished(run)
+        elif status == "damaged":
+            st.markdown(f"**{inert(run.name)}**")
+            show_error(run.error)
         else:
             _stopped(run, _STOPPED[status])
 

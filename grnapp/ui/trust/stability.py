@@ -4,8 +4,8 @@ import streamlit as st
 
 from grnapp.errors import InputError
 from grnapp.plots.trust import HOW_TO_READ_STABILITY, stability_figure
-from grnapp.runs import Run, job_queue
-from grnapp.runs.known import load_known_edges, save_known_edges
+from grnapp.runs import Run
+from grnapp.runs.starting import start_with_more_draws
 from grnapp.trust import findings as say
 from grnapp.trust import stability
 from grnapp.ui import state
@@ -87,12 +87,5 @@ def _offer_stability(run: Run) -> None:
 
 
 def _run_with_more_draws(run: Run) -> None:
-    store, recipe = state.store(), stability.with_more_draws(run.recipe.build())
-    name = f"{run.name}, with {stability.GROWTH} times the draws"
-    same = iter(store.matching(run.data, recipe, run.seed))
-    larger = next(same, None) or store.create(run.data, recipe, seed=run.seed, name=name)
-    if known := load_known_edges(run):
-        save_known_edges(larger, known)
-    job_queue().submit(larger)
-    state.open_run(larger.id)
+    state.open_run(start_with_more_draws(state.store(), run).id)
     st.switch_page("pages/run.py")

@@ -14,7 +14,7 @@ from grnapp.engine.threads import Threads
 from grnapp.parallel import in_background
 from grnapp.runs import Job, Run, estimate, job_queue
 from grnapp.trust.chance import cost_in_runs
-from grnapp.ui.jobs import job_summary
+from grnapp.ui.jobs import job_summary, refresh_when
 from grnapp.ui.text import duration, show_error
 from grnapp.ui.widgets import has_field_in_error, lasting_button
 
@@ -41,13 +41,23 @@ def offer(
     kind: Literal["primary", "secondary"] = "secondary",
 ) -> None:
     """A button that starts a check, or its progress. `runs` is its cost, if that counts."""
+
+    def start() -> None:
+        job_queue().submit_task(run, task, lambda monitor: check(Analysis.of_run(run), monitor))
+
+    offer_task(run, task, label, start, runs, kind)
+
+
+def offer_task(
+    run: Run, task: str, label: str, start: Callable[[], object], runs: float | None, kind: str
+) -> None:
     if job := active(run, task):
         st.fragment(_progress, run_every=_POLL_SECONDS)(job)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         # Not a callback, which would start with the values of the page's previous run.
         if lasting_button(label, type=kind, key=task, disabled=has_field_in_error()):
-            job_queue().submit_task(run, task, lambda monitor: check(Analysis.of_run(run), monitor))
+            start()
             st.rerun()
         if runs is not None:
             show_cost(run, runs)
@@ -58,7 +68,8 @@ def offer(
 def show_cost(run: Run, runs: float) -> None:
     probe = _seconds_of_a_run(run)
     if not probe.done():
-        st.fragment(_await_cost, run_every=_POLL_SECONDS)(probe)
+        st.caption(":material/schedule: Estimating the time...", width="content")
+        refresh_when(probe.done)
         return
     seconds = runs * (run.seconds if probe.exception() else probe.result())
     time = "A few seconds" if seconds < _MOMENT else f"Roughly {duration(seconds)}"
@@ -90,12 +101,6 @@ def _seconds_of_a_run(run: Run) -> Future[float]:
     if run.id not in probes:
         probes[run.id] = in_background(lambda: estimate(run.data, run.recipe.build()).seconds)
     return probes[run.id]
-
-
-def _await_cost(probe: Future[float]) -> None:
-    if probe.done():
-        st.rerun()
-    st.caption(":material/schedule: Estimating the time...", width="content")
 
 
 def _progress(job: Job) -> None:
