@@ -2,20 +2,22 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
+from grnapp.export.study import write_study
 from grnapp.methods.describing import describe_recipe
 from grnapp.plots.study import study_figure
 from grnapp.runs import Run
-from grnapp.runs.study import load_study, run_study
-from grnapp.trust.studies import MEASURES, listed_values, plan_study, suggested_values, summarise
+from grnapp.runs import study as studies
+from grnapp.trust.studies import MEASURES, plan_study, suggested_values, summarise, variations
 from grnapp.ui import state
+from grnapp.ui.downloads import download_button
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import errors_shown, inert
 from grnapp.ui.trust import tasks
+from grnapp.ui.widgets import lasting_button, number_field
+from grnapp.wording import count_of
 
-TASK = "Parameter study"
 READING = {
     "aupr": "higher means more known edges near the top. A flat line means that the setting hardly "
     "matters. Bars span the seeds.",
@@ -28,7 +30,7 @@ READING = {
 def set_up(run: Run) -> None:
     fields = describe_recipe(run.recipe.build())
     keys = [*(key for key in fields if key not in ("members", "rule")), *fields.keys() & {"rule"}]
-    vary = {}
+    listed = []
     for place, label in enumerate(["Parameter", "Second parameter"]):
         left, right = st.columns(2)
         key = left.selectbox(
@@ -48,22 +50,47 @@ def set_up(run: Run) -> None:
                 key=f"study-{run.id}-{place}-{key}",
                 persist_state="session",
             )
-            vary[key] = listed_values(text)
-    seeds = st.number_input("Seeds for each setting", 2, 20, 3, width=200)
+            listed.append((key, text))
+    seeds = st.session_state.setdefault("study-seeds", 3)
+    keep = partial(st.session_state.__setitem__, "study-seeds")
+    number_field("Seeds for each setting", seeds, keep, key="seeds", least=2, most=20, width=200)
     with errors_shown():
+        vary = variations(listed)
         runs = seeds * len(plan_study(run.recipe.name, vary, run.recipe.settings, seeds))
-        work = partial(run_study, run, vary, seeds)
-        label = f"Start {runs} runs"
-        tasks.offer(run, TASK, label, lambda _, monitor: work(monitor), runs=runs, kind="primary")
+        start = partial(studies.start_study, run, vary, seeds)
+        tasks.offer_task(run, studies.TASK, f"Start {runs} runs", start, runs, "primary")
 
 
-def show(table: pd.DataFrame) -> None:
+def offer_to_resume(run: Run, study: studies.SavedStudy) -> None:
+    varied = "; ".join(f"{key} = {', '.join(values)}" for key, values in study.vary.items())
+    st.markdown(
+        f"A study of **{inert(varied)}** stopped after {count_of(len(study.rows), 'run')}.",
+        width="stretch",
+    )
+    if lasting_button("Resume it", key="resume"):
+        studies.start_study(run, study.vary, study.seeds)
+        st.rerun()
+    st.button("Discard it", on_click=studies.discard_unfinished_study, args=[run])
+
+
+def show(outcome: studies.Outcome) -> None:
+    table = outcome.table
+    if outcome.has_lapsed:
+        st.info(
+            "The known edges have changed since this study, so its accuracy is no longer shown. "
+            "Start it again to measure that anew.",
+            icon=":material/history:",
+        )
     measures = [measure for measure in MEASURES if measure in table]
     for column, measure in zip(st.columns(max(2, len(measures))), measures, strict=False):
         with column:
             show_figure(study_figure(table, measure), READING[measure], name=f"study-{measure}")
-    if "aupr" not in measures:
-        st.caption("Add known edges on the Evaluation page, and a new study measures accuracy too.")
+    if "aupr" not in measures and not outcome.has_lapsed:
+        st.caption("With known edges from the Evaluation page, a new study measures accuracy too.")
+    with st.container(horizontal=True):
+        for label, ending in ("Every run as CSV", ".csv"), ("The figures as a page", ".html"):
+            write = partial(write_study, table, ending)
+            download_button(label, write, f"study{ending}", key=label, icon=":material/download:")
     with st.expander("The means as a table"):
         st.dataframe(summarise(table).round(3).rename(columns=MEASURES), hide_index=True)
 
@@ -76,5 +103,8 @@ st.markdown(
 )
 with st.container(border=True, width=960):
     set_up(run)
-if (table := load_study(run)) is not None:
-    show(table)
+if not tasks.active(run, studies.TASK) and (unfinished := studies.unfinished_study(run)):
+    with st.container(border=True, width=960, horizontal=True, vertical_alignment="center"):
+        offer_to_resume(run, unfinished)
+if outcome := studies.load_study(run):
+    show(outcome)

@@ -33,6 +33,7 @@ def study(
     from grnapp.cli.progress import progress_bar
     from grnapp.engine.threads import Threads
     from grnapp.export import check_output
+    from grnapp.export.saving import replacing
     from grnapp.export.study import write_study
     from grnapp.prepare.loading import load_inputs
     from grnapp.trust import studies
@@ -41,8 +42,8 @@ def study(
         if out.suffix not in (".csv", ".html"):
             raise InputError(f"A study is written as .csv or .html, not as {out.name}.")
         check_output(out, inputs=inputs.paths)
-    listed = options.key_values("--vary", vary)
-    values = {key: studies.listed_values(text) for key, text in listed.items()}
+    listed = (pair for item in vary for pair in options.key_values("--vary", [item]).items())
+    values = studies.variations(listed)
     data = load_inputs(inputs).prepared
     with ending_plainly(), progress_bar() as monitor:
         table = studies.study(
@@ -51,10 +52,10 @@ def study(
             values,
             settings=options.key_values("--set", settings),
             seeds=seeds,
-            known=data.known,
             executor=Threads(workers),
             monitor=monitor,
         )
     say(studies.summarise(table).to_string(index=False, float_format="%.3f"))
     if out:
-        write_study(table, out)
+        with replacing(out) as file:
+            write_study(table, out.suffix, file)

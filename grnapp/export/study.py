@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
-from grnapp.export.saving import replacing
 from grnapp.plots.study import study_figure
 from grnapp.plots.style import CONFIG
 from grnapp.trust.studies import MEASURES
@@ -20,8 +18,8 @@ _HEAD = (
 )
 
 
-def write_study(table: pd.DataFrame, path: Path) -> None:
-    if path.suffix == ".csv":
+def write_study(table: pd.DataFrame, ending: str, file: BinaryIO) -> None:
+    if ending == ".csv":
         text = table.to_csv(index=False)
     else:
         figures = [study_figure(table, measure) for measure in MEASURES if measure in table]
@@ -29,5 +27,4 @@ def write_study(table: pd.DataFrame, path: Path) -> None:
             figure.to_html(config=CONFIG, full_html=False, include_plotlyjs=figure is figures[0])
             for figure in figures
         )
-    with replacing(path) as file:
-        file.write(text.encode())
+    file.write(text.encode())

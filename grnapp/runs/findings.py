@@ -42,7 +42,7 @@ def load_findings(run: Run, known: KnownEdges | None) -> Findings:
     for name, read in _READERS.items():
         with suppress(DamagedRunError, KeyError, TypeError, ValueError):
             if ranking is not None and (saved := run.attachments.load(name)):
-                is_stale = name == "tuning" and saved.values["known"] != _digest(known)
+                is_stale = name == "tuning" and saved.values["known"] != known_digest(known)
                 found[name] = None if is_stale else read(saved, ranking)
     return Findings(**found)
 
@@ -65,7 +65,7 @@ def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -
             arrays = {**_ends(found.edges), "ranks": found.ranks, "places": found.places}
         case Tuning():
             values = {key: getattr(found, key) for key in (*_TUNING_FIGURES, "weights")}
-            values["known"], arrays = _digest(known), {"scores": found.ranking.scores}
+            values["known"], arrays = known_digest(known), {"scores": found.ranking.scores}
         case Comparison():
             values = {key: getattr(found, key) for key in ("column", "groups", "samples", "top")}
             arrays = _ends(found.edges) | {key: getattr(found, key) for key in _COMPARISON_ARRAYS}
@@ -129,7 +129,7 @@ def _edges(saved: Attachment, ranking: Ranking) -> Edges:
     return Edges(*np.divmod(flat.ravel(), len(ranking.targets)))
 
 
-def _digest(known: KnownEdges | None) -> str:
+def known_digest(known: KnownEdges | None) -> str:
     """Tuning holds only for the known edges that it learned from."""
     if known is None:
         return ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +16,12 @@ from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import areas
 from grnapp.inference.running import run_recipe
 from grnapp.methods.recipe import Recipe, build_recipe
+from grnapp.prepare.loading import load
+from grnapp.ranking.overlap import require_overlap
 from grnapp.ranking.ranking import Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.edges.table import EdgeSource
+from grnapp.read.expression.reading import Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,8 +30,14 @@ MEASURES = {"aupr": "AUPR", "auroc": "AUROC", "agreement": "Agreement between se
 _MOST_RUNS = 2000
 
 
-def listed_values(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
+def variations(listed: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """From each parameter and its values, separated by commas."""
+    vary = {}
+    for key, text in listed:
+        if key in vary:
+            raise InputError(f"'{key}' is varied twice. Give all its values in one list.")
+        vary[key] = [part.strip() for part in text.split(",") if part.strip()]
+    return vary
 
 
 def suggested_values(field: Mapping[str, Any]) -> list[str]:
@@ -65,7 +74,7 @@ def plan_study(
 
 
 def study(
-    data: PreparedData,
+    data: Source | PreparedData,
     method: str,
     vary: Mapping[str, Sequence[object]],
     *,
@@ -77,17 +86,37 @@ def study(
 ) -> pd.DataFrame:
     """Run every combination of the values in `vary`, such as `{"draws": [100, 1000]}`.
 
+    `data` is the result of `grnapp.load`, or a file or table to load with the defaults.
+
     Returns a row for each run: the values as text, `seed`, `agreement`, and `aupr` and `auroc` if
     edges are known. Agreement is the mean share of a run's best edges (as many as there are
     targets) that the other seeds also put there.
     """
     import pandas as pd
 
-    recipes, monitor = plan_study(method, vary, settings or {}, seeds), monitor or Monitor()
-    if not (known is None or isinstance(known, KnownEdges)):
+    recipes = plan_study(method, vary, settings or {}, seeds)
+    data = data if isinstance(data, PreparedData) else load(data)
+    if known is None:
+        known = data.known
+    elif not isinstance(known, KnownEdges):
         known = read_known_edges(known, data.pool)
+    parts = rows_by_setting(data, list(vary), recipes, seeds, known, executor, monitor or Monitor())
+    return pd.DataFrame([row for rows in parts for row in rows])
+
+
+def rows_by_setting(
+    data: PreparedData,
+    keys: Sequence[str],
+    recipes: Mapping[tuple[str, ...], Recipe],
+    seeds: int,
+    known: KnownEdges | None,
+    executor: Executor | None,
+    monitor: Monitor,
+) -> Iterator[list[dict[str, object]]]:
+    """The rows of `study`, for one of `plan_study`'s recipes after another."""
+    if known is not None:
+        require_overlap(known, data)
     monitor.expect({_label(values, seed): 1 for values in recipes for seed in range(seeds)})
-    rows: list[dict[str, object]] = []
     for values, recipe in recipes.items():
         best, accuracies = [], []
         for seed in range(seeds):
@@ -97,12 +126,13 @@ def study(
             accuracies.append(
                 areas(ranking, known, aliases=data.aliases)._asdict() if known else {}
             )
+        rows: list[dict[str, object]] = []
         for seed, mine in enumerate(best):
             shared = sum(len(mine & theirs) for theirs in best) - len(mine)
             agreement = shared / max(len(mine), 1) / (seeds - 1)
-            row = dict(zip(vary, values, strict=True))
+            row = dict(zip(keys, values, strict=True))
             rows.append({**row, "seed": seed, **accuracies[seed], "agreement": agreement})
-    return pd.DataFrame(rows)
+        yield rows
 
 
 def varied(table: pd.DataFrame) -> list[str]:

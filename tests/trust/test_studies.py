@@ -35,3 +35,9 @@ def test_a_varied_parameter_replaces_the_members_own_setting():
 def test_a_bad_plan_is_refused_before_any_run(vary, seeds):
     with pytest.raises(grnapp.InputError):
         plan_study("plsnet", vary, {}, seeds)
+
+
+def test_a_study_takes_a_file_as_load_does(tmp_path):
+    SIMULATION.expression.to_csv(path := tmp_path / "table.csv")
+    tables = [grnapp.study(data, "plsnet", {"draws": [4]}) for data in (path, grnapp.load(path))]
+    assert tables[0].equals(tables[1])
