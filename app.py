@@ -21,7 +21,7 @@ def main() -> None:
             st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
             st.Page("pages/direction.py", title="Direction", icon=":material/alt_route:"),
             st.Page("pages/evaluation.py", title="Evaluation", icon=":material/fact_check:"),
-            st.Page("pages/conditions.py", title="Two conditions", icon=":material/difference:"),
+            st.Page("pages/rewiring.py", title="Rewiring", icon=":material/difference:"),
             st.Page("pages/study.py", title="Parameter study", icon=":material/tune:"),
         ],
         "Keep": [

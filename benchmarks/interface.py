@@ -162,7 +162,7 @@ def first_network(browser: Browser, home: Path) -> float:
 
 
 def other_pages(page: Page) -> None:
-    for title in "Trust", "Two conditions", "Parameter study", "Export", "History", "Run":
+    for title in "Trust", "Rewiring", "Parameter study", "Export", "History", "Run":
         page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
         print(f"{title} opens in {page.evaluate(_UNTIL_SHOWN, title):.2f} s")
 

@@ -82,9 +82,9 @@ def test_checks_filter_tune_and_add_draws(open_app, finished, press, words):
 
 def test_two_conditions_are_compared_or_ask_for_a_sheet(open_app, finished, press, words):
     recipe = recipe_for("pearson")
-    assert "has no sample sheet" in words(open_app("conditions", run=finished(recipe=recipe).id))
+    assert "has no sample sheet" in words(open_app("rewiring", run=finished(recipe=recipe).id))
     sheet = pd.DataFrame({"diet": ["![x](y)", "lean"] * 30}, SIMULATION.expression.index)
-    app = open_app("conditions", run=finished(recipe=recipe, sample_sheet=sheet).id)
+    app = open_app("rewiring", run=finished(recipe=recipe, sample_sheet=sheet).id)
     settled(press(app, "Compare the two networks"))
     assert "No regulator changed more than chance" in words(app)
     assert "![x](y) with lean" in words(app)
@@ -134,5 +134,5 @@ def test_missing_values_are_no_group(open_app, finished):
     sheet = pd.DataFrame(
         {"sample": SIMULATION.expression.index, "diet": ["none", "NA", "fat"] * 20}
     )
-    app = open_app("conditions", run=finished(recipe=recipe_for("pearson"), sample_sheet=sheet).id)
+    app = open_app("rewiring", run=finished(recipe=recipe_for("pearson"), sample_sheet=sheet).id)
     assert app.selectbox(key="Compare").options == ["fat (20 samples)", "none (20 samples)"]

@@ -22,7 +22,7 @@ from grnapp.ui.trust import tasks
 from grnapp.ui.widgets import number_field
 from grnapp.wording import count_of, some_of
 
-TASK = "Two conditions"
+TASK = "Rewiring"
 _FEW_SAMPLES = 20
 
 

@@ -5,10 +5,14 @@ import streamlit as st
 from grnapp.trust.groups import FEWEST_IN_A_GROUP, groups_in
 from grnapp.ui.explorer.view import current_view
 from grnapp.ui.trust import tasks
-from grnapp.ui.trust.conditions import TASK, choose_groups, show_comparison
+from grnapp.ui.trust.rewiring import TASK, choose_groups, show_comparison
 
-st.title("Two conditions", anchor=False)
-view = current_view("Two conditions")
+st.title("Rewiring", anchor=False)
+st.caption(
+    "Whether genes go together differently in two groups of samples. This ignores levels: a gene "
+    "that is only higher or lower in one group is not rewired."
+)
+view = current_view("Rewiring")
 run, found = view.run, view.rankings.own.findings.conditions
 columns = groups_in(run.data)
 
