@@ -73,7 +73,6 @@ def refresh_when(is_ready: Callable[[], object]) -> None:
         if next(asked) and is_ready():  # Not the first time, which is in the midst of the page.
             st.rerun()
 
-    # A poll that comes as the page changes still writes to its place, and the browser gives up if
-    # that place has gone. The sidebar is always there.
+    # The browser gives up if a poll writes to a place that has gone; the sidebar is always there.
     with st.sidebar:
         st.fragment(poll, run_every=_POLL_SECONDS)()

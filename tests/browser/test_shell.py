@@ -78,7 +78,7 @@ def test_hostile_names_stay_text(server, page):
     page.goto(server.url())
     upload(page, "table-files", file_name, table.to_csv())
     check(file_name, names[0], names[2], *names[4:], "![a](http://127.0.0.1")
-    page.get_by_text("Sample sheet", exact=True).click()
+    page.locator("summary, [role=tab]").get_by_text("Sample sheet", exact=True).click()
     sheet = pd.DataFrame({"sample": names, names[0]: names[:2] * 3})
     upload(page, "sample_sheet", "![a](x).csv", sheet.to_csv(index=False))
     expect(main.locator(".legend")).to_contain_text("<img src=x")

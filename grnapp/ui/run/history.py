@@ -31,7 +31,7 @@ Question = Literal["rename", "delete"]
 def show_row(store: Store, run: Run, *, is_open: bool) -> None:
     status = run.status
     with st.container(border=True, key=f"saved-{run.id}", gap="xsmall"):
-        words, button = st.columns([6, 1], vertical_alignment="center")
+        words, button = st.columns([5, 1], vertical_alignment="center")
         badges = f"{_BADGES[status]} {':green-badge[In view]' * is_open}"
         words.markdown(f"**{inert(run.name)}** {badges}  \n:small[:gray[{_facts(run)}]]")
         if status == "damaged":
