@@ -3,7 +3,7 @@
 import streamlit as st
 
 from grnapp.drafts.revising import DraftData
-from grnapp.ui.data import lists, overview, preparation, questions, session, sources
+from grnapp.ui.data import columns, lists, overview, preparation, questions, session, sources
 from grnapp.ui.jobs import compile_early
 from grnapp.ui.widgets import has_field_in_error, lasting_button
 
@@ -40,6 +40,8 @@ def show_data(loaded: DraftData, *, may_leave: bool) -> None:
             sources.choose_table()
     with st.container():
         overview.show_warnings(loaded)
+    with st.container():
+        columns.show_columns(loaded)
     show_choices(loaded)
     with next_step:  # After the fields, any of which may block it.
         next_button(may_leave=may_leave)

@@ -17,6 +17,7 @@ LONG: tuple[Role, ...] = (
     *("gene name", "sample name", "values"),
     *("annotation", "sample sheet", "left out"),
 )
+ONLY_ONE: tuple[Role, ...] = ("gene name", "sample name", "values")
 
 
 class Column(NamedTuple):
@@ -27,6 +28,12 @@ class Column(NamedTuple):
     """Empty for the samples or genes that nothing speaks against."""
     top: tuple[str | float, ...]
     """Its first few cells."""
+
+    @property
+    def cells(self) -> list[str]:
+        return [
+            cell if isinstance(cell, str) else f"{cell:.7g}".replace("nan", "") for cell in self.top
+        ]
 
 
 @dataclass(frozen=True)

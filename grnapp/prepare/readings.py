@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from grnapp.errors import blaming
+from grnapp.errors import InputError, blaming
 from grnapp.prepare.inputs import Inputs
+from grnapp.read.expression.folders import files_under
 from grnapp.read.noted import Noted
 
 Value = TypeVar("Value")
@@ -79,8 +80,8 @@ def _version(given: object) -> object:
     if isinstance(given, os.PathLike):
         path = Path(given).expanduser()
         try:
-            files = sorted(path.iterdir()) if path.is_dir() else [path]
+            files = sorted(files_under(path)) if path.is_dir() else [path]
             return [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        except OSError:
+        except (OSError, InputError):
             pass  # The reader says what is wrong.
     return object()

@@ -1,7 +1,7 @@
 """Inputs in the form that a run keeps."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -31,13 +31,23 @@ def saved_inputs(inputs: Inputs, read: Mapping[str, Any]) -> SavedInputs:
     if read["source"].layers:
         choices["layer"] = read["source"].layer
     return SavedInputs(
-        files=list(filter(None, map(_file_name, inputs.sources))),
+        files=_file_names(inputs.sources),
         # A list can be what showed which way round the table is, so the outcome is pinned.
         choices=choices | {"genes_in": read["source"].genes_in},
         preparation=inputs.preparation.changes if inputs.preparation else {},
         lists=lists,
         tables=tables,
     )
+
+
+def _file_names(sources: Sequence[object]) -> list[str]:
+    """Files of one name, such as salmon's, keep the folders that name their samples."""
+    names = list(filter(None, map(_file_name, sources)))
+    paths = [Path(each).absolute() for each in sources if isinstance(each, str | os.PathLike)]
+    if len(set(names)) == len(names) or len(paths) < len(names):
+        return names
+    top = os.path.commonpath([path.parent for path in paths])
+    return [path.relative_to(top).as_posix() for path in paths]
 
 
 def _file_name(source: object) -> str | None:

@@ -1,13 +1,19 @@
 """What a table leaves open, asked where it was chosen."""
 
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 import streamlit as st
 
 from grnapp.prepare.inputs import label_of
 from grnapp.read.cells.labels import made_unique
 from grnapp.read.edges.side import MatrixSideError
-from grnapp.read.expression.reading import AmbiguousOrientationError, SheetChoiceError
+from grnapp.read.expression.reading import (
+    AmbiguousOrientationError,
+    ColumnRoleError,
+    SheetChoiceError,
+)
+from grnapp.read.expression.roles.verdicts import with_roles
 from grnapp.read.sample_sheet import UnpairedSheetError
 from grnapp.ui.data import session
 from grnapp.ui.data.session import Problem
@@ -15,6 +21,7 @@ from grnapp.ui.text import inert, show_error
 from grnapp.wording import some_of
 
 _USUAL_GENES = 2000
+_MOST_SHOWN = 40
 
 
 def ask_or_explain(place: str) -> None:
@@ -35,6 +42,8 @@ def ask_or_explain(place: str) -> None:
             with st.container(horizontal=True):
                 for side in "rows", "columns":
                     _answer(f"Regulators are in {side}", problem, f"in-{side}", regulators_in=side)
+        elif isinstance(error, ColumnRoleError):
+            _ask_roles(problem, error)
         else:
             show_error(error)
             if "source" in problem.choices:
@@ -60,8 +69,8 @@ def _offer_remedies(problem: Problem) -> None:
     if remedy == "genes_in":
         for where in "rows", "columns":
             _answer(f"Swap: genes are in {where}", problem, f"genes-in-{where}", genes_in=where)
-    if problem.choices.get("sheet") or problem.choices.get("genes_in"):
-        _answer("Change my answer", problem, "answer-again", sheet=None, genes_in=None)
+    if any(map(problem.choices.get, ("sheet", "genes_in", "roles"))):
+        _answer("Change my answer", problem, "answer-again", sheet=None, genes_in=None, roles=None)
 
 
 def _ask_orientation(problem: Problem, preview: list[list[str]]) -> None:
@@ -90,6 +99,28 @@ def show_pairs(rows: Sequence[Sequence[str]]) -> None:
 
     pairs = pd.DataFrame(rows[1:], columns=made_unique(rows[0]))
     st.dataframe(pairs, hide_index=True, height=min(250, 35 * len(rows) + 3))
+
+
+def _ask_roles(problem: Problem, question: ColumnRoleError) -> None:
+    import pandas as pd
+
+    in_doubt = {heading for roles in question.answers.values() for heading in roles}
+    columns = question.columns.each
+    asked = [
+        each
+        for each in columns
+        if any(fnmatchcase(each.heading, key) or each.heading == key for key in in_doubt)
+    ]
+    shown = [*[each for each in columns[:4] if each not in asked], *asked[:_MOST_SHOWN]]
+    with st.container(border=True):
+        st.markdown(f"#### What do these columns of {_table_name(problem)} hold?")
+        st.markdown(inert(question.question))
+        st.dataframe(pd.DataFrame({each.heading: each.cells for each in shown}), hide_index=True)
+        with st.container(horizontal=True):
+            for number, (label, roles) in enumerate(question.answers.items()):
+                answer = with_roles(problem.choices.get("roles"), roles)
+                _answer(inert(label), problem, f"roles-{number}", roles=answer)
+        st.caption("You can change each column's role afterwards.")
 
 
 def _ask_sheet(problem: Problem, sheets: tuple[str, ...]) -> None:

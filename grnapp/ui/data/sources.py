@@ -9,6 +9,7 @@ import streamlit as st
 
 from grnapp.drafts.starting import benchmark_choices, example_choices
 from grnapp.read.cells.files import Upload
+from grnapp.read.expression.folders import sample_names
 from grnapp.resources.downloads import DREAM4_NETWORKS
 from grnapp.resources.examples import EXAMPLES
 from grnapp.ui import state
@@ -47,9 +48,15 @@ def choose_table() -> None:
 
 def _read_uploads(key: str) -> None:
     if files := [Upload(file.name, file.getvalue()) for file in st.session_state[key]]:
-        _request(lambda: {"source": tuple(map(session.drafts().keep, files))})
+        _request(partial(_kept, files))
         # An empty box, so that a refused file is not joined to the next one.
         st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+
+
+def _kept(files: list[Upload]) -> session.Choices:
+    if files[1:]:
+        sample_names([file.path for file in files])  # A browser does not tell a file's folder.
+    return {"source": tuple(map(session.drafts().keep, files))}
 
 
 def _open_by_path() -> None:

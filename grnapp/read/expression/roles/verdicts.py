@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, TypeAlias
 
-from grnapp.data.columns import Column, Columns, Role
+from grnapp.data.columns import ONLY_ONE, Column, Columns, Role
 from grnapp.errors import InputError
 from grnapp.read.expression.table import Table
 from grnapp.wording import shortened, some_of
@@ -15,7 +15,6 @@ Roles: TypeAlias = Mapping[str, str] | Iterable[str]
 """By heading or pattern, or as `COLUMN=ROLE`."""
 
 _CHOSEN = "as chosen"
-_ONLY_ONE: tuple[Role, ...] = ("gene name", "sample name", "values")
 
 
 class Verdict(NamedTuple):
@@ -55,6 +54,12 @@ def by_heading(roles: Roles | None) -> dict[str, str]:
     return pairs
 
 
+def with_roles(earlier: Roles | None, roles: Mapping[str, Role]) -> list[str]:
+    """The earlier choices, followed and overruled by these."""
+    kept = {key: role for key, role in by_heading(earlier).items() if key not in roles}
+    return [f"{key}={role}" for key, role in {**kept, **roles}.items()]
+
+
 class Ballot:
     """Gathers the verdicts on a table's columns. The user's choices overrule them."""
 
@@ -72,7 +77,7 @@ class Ballot:
         self._verdicts = dict.fromkeys(table.keys, Verdict(numbers))
         self._verdicts |= dict.fromkeys(table.text_keys, Verdict(text, "it holds text"))
         self._verdicts |= {key: Verdict(role, _CHOSEN) for key, role in self.chosen.items()}
-        for role in _ONLY_ONE:
+        for role in ONLY_ONE:
             for key in [key for key, chosen in self.chosen.items() if chosen == role][:-1]:
                 self._verdicts[key] = Verdict(text, f"another column was chosen as the {role}")
 
