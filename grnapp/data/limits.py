@@ -10,6 +10,8 @@ MAX_BYTES = 4 * 2**30
 MAX_GENES = 250_000
 MAX_SAMPLES = 500_000
 MAX_LONG_ROWS = 5_000_000
+SPARE_LINES = 2**20
+"""Empty ones, such as the rest of a sheet that Excel saved as text."""
 MAX_LINE_BYTES = 32 * 2**20
 MAX_FEATURES = 1_000_000
 """Genes together with the peaks and tags that are left out on reading."""
@@ -45,6 +47,13 @@ def check_shape(name: str, *, genes: int, samples: int) -> None:
                 f"{name} has {count:,} {what}; the limit is {limit:,}. Filter it first "
                 "(from Cell Ranger, use the filtered matrix and not the raw one)."
             )
+
+
+def too_long(name: str) -> InputError:
+    return InputError(
+        f"{name} has too many rows or columns; the limits are {MAX_GENES:,} genes and "
+        f"{MAX_SAMPLES:,} samples, or {MAX_LONG_ROWS:,} rows of a long table. Filter it first."
+    )
 
 
 def check_dense_size(name: str, values: int) -> None:

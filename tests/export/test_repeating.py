@@ -93,6 +93,14 @@ def one_group_of_many(counts, path):
     return grnapp.load(path, sample_sheet=sheet, preparation=preparation)
 
 
+def a_folder_for_each_sample(counts, path):
+    files = [path.parent / sample / "quant.tsv" for sample in counts]
+    for file, (_, column) in zip(files, counts.items(), strict=True):
+        file.parent.mkdir()
+        pd.DataFrame({"count": column, "other": column // 2}).to_csv(file)
+    return grnapp.load(files, roles={"other": "values"})
+
+
 def a_file_for_each_sample(counts, path):
     files = [path.with_name(f"{sample}.txt") for sample in counts.columns[:8]]
     for file in files:
@@ -110,6 +118,7 @@ def a_file_for_each_sample(counts, path):
         samples_with_commas,
         one_group_of_many,
         a_file_for_each_sample,
+        a_folder_for_each_sample,
     ],
 )
 def test_the_command_gives_the_same_ranking(loaded, counts, tmp_path, monkeypatch):

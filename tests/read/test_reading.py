@@ -199,7 +199,7 @@ def test_both_colours_of_a_series_describe_its_samples():
     ("piece", "count", "message"),
     [
         (b"\n", 11_000_000, "too many rows"),
-        (b"\n", 5_000_000, "millions of empty lines"),
+        (b"\n", 5_000_000, "millions of lines that are empty"),
         (b"1.5,", 9_000_000, "a line of over 32 MB"),
         (b"1.5,", 600_000, "too many rows or columns"),
     ],
@@ -207,6 +207,11 @@ def test_both_colours_of_a_series_describe_its_samples():
 def test_endless_lines_are_refused(piece, count, message):
     with pytest.raises(InputError, match=message):
         read_dataset(Upload("a.csv", piece * count))
+
+
+def test_the_empty_rest_of_a_sheet_is_no_fault():
+    text = TSV + "\t\n" * (2**20 - 41)
+    assert read_dataset(Upload("a.tsv", text.encode())).values.shape == (12, 40)
 
 
 def test_gct_with_sample_annotations():

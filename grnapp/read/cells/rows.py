@@ -61,11 +61,12 @@ def _check_lines(file: Upload) -> None:
                 f"{file.name} has a line of over {limits.MAX_LINE_BYTES // 2**20} MB, more than "
                 "any table within the limits has. Check that it was saved with its line breaks."
             )
-    if len(content) > 2**22 and not all(
-        content[start : start + 2**21].strip(b" \t\r\n,;")
-        for start in range(0, len(content) - 2**21, 2**21)
+    # Counting is left to the few files that have a stretch of very short lines.
+    stretches = (content[start : start + 4096] for start in range(0, len(content), 2**20))
+    if any(part.count(b"\n") > 800 for part in stretches) and (
+        content.count(b"\n") > max(3 * limits.SPARE_LINES, len(content) / 5)
     ):
-        raise InputError(f"{file.name} has millions of empty lines or cells. Remove them.")
+        raise InputError(f"{file.name} has millions of lines that are empty, or nearly so.")
 
 
 def text_rows(file: Upload, delimiter: str | None = None) -> Iterator[Row]:
@@ -104,7 +105,7 @@ def _swallowed_rows(cells: list[str], delimiter: str) -> bool:
 def find_delimiter(file: Upload) -> str:
     lines = (
         line.strip(" \n")
-        for line in text_lines(file)
+        for line in islice(text_lines(file), 100_000)
         if line.strip() and not starts_comment(line) and not line.startswith("sep=")
     )
     sample, size = [], 0

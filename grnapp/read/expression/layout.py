@@ -216,3 +216,15 @@ def _could_be_names(heading: str, column: list[str]) -> bool:
     return 2 * fractions <= len(filled) and (
         _names_genes(heading) or len(set(filled)) == len(filled)
     )
+
+
+def id_like(rows: list[Row], numeric: list[int]) -> list[int]:
+    """The places of the outer columns that start with distinct or long whole numbers."""
+    found = []
+    for place in sorted({*range(len(numeric))[:6], *range(len(numeric))[-6:]}):
+        cells = [row.cells[numeric[place]] for row in rows if numeric[place] < len(row.cells)]
+        cells = [cell for cell in cells if not is_missing(cell)]
+        is_whole = cells and all(cell.strip().isdigit() for cell in cells)
+        if is_whole and (len(set(cells)) > 0.95 * len(cells) or max(map(len, cells)) > 7):
+            found.append(place)
+    return found

@@ -18,7 +18,7 @@ from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_file, 
 from grnapp.read.cells.r_objects import is_r_file, read_objects, reading_r
 from grnapp.read.cells.rows import read_sheets, text_rows
 from grnapp.read.expression import annotated, folders, frames, hdf5, joining, r_files, tenx
-from grnapp.read.expression.delimited import parse_table, too_large
+from grnapp.read.expression.delimited import parse_table
 from grnapp.read.expression.geo import read_geo_or_gct
 from grnapp.read.expression.layout import holds_table
 from grnapp.read.expression.long_tables import widened
@@ -179,8 +179,9 @@ def _read_table(file: Upload, sheet: str | None) -> Table:
     if file.content.startswith(b"PAR1"):
         return frames.read_parquet(file)
     lines = file.content.count(b"\n") or file.content.count(b"\r")
-    if lines > 2 * limits.MAX_LONG_ROWS and not file.content.startswith(b"^"):
-        raise too_large(file.name)  # GEO's family files hold a table for each sample.
+    # GEO's family files hold a table for each sample.
+    if lines > limits.MAX_LONG_ROWS + limits.SPARE_LINES and not file.content.startswith(b"^"):
+        raise limits.too_long(file.name)
     return read_geo_or_gct(file) or parse_table(text_rows(file), file.name, line_count=lines)
 
 
