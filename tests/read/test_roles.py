@@ -114,6 +114,9 @@ LAYOUTS = {
     "counts and FPKM": (beside(headed(FPKM, "FPKM.{}"), headed(COUNTS, "count.{}")), COUNTS),
     "unknown measures": (beside(headed(FPKM, "{} (skaliert)"), headed(COUNTS, "{} (roh)")), COUNTS),
     "one marked measure": (beside(COUNTS, headed(SCALED, "norm_{}")), COUNTS),
+    "no separators": (beside(headed(COUNTS, "{}count"), headed(FPKM, "{}fpkm")), COUNTS),
+    "merged in R": (beside(headed(COUNTS, "{}.x"), headed(FPKM, "{}.y")), COUNTS),
+    "contrasts": (beside(LOGS, headed(4 * P - 2, "vs{}_logFC"), headed(P, "vs{}_FDR")), LOGS),
     "repeated headings": (beside(FPKM, COUNTS), COUNTS),
     "logs beside counts": (beside(headed(LOGS, "{}_vst"), headed(COUNTS, "{}_raw")), COUNTS),
     "bounds": (
@@ -154,6 +157,11 @@ def test_two_measures_that_look_alike_are_asked_about():
         len(read_dataset(table, roles=asked.value.answers["All are different samples"]).samples)
         == 16
     )
+
+
+def test_a_summary_of_unknown_make_is_asked_about():
+    with pytest.raises(ColumnRoleError, match="whether the column Niveau is a sample"):
+        read_dataset(FPKM.assign(Niveau=np.exp(np.log(FPKM + 1).mean(axis=1))))
 
 
 def test_close_replicates_of_distant_conditions_are_not_measures():

@@ -88,6 +88,8 @@ def choose_values(ballot: Ballot, keys: Sequence[str]) -> str:
     best = [key for key in ranks if ranks[key] == min(ranks.values())] or keys
     if best[1:]:
         answers: dict[str, dict[str, Role]] = {f"Use {key}": {key: "values"} for key in best}
+        if "sample name" in ballot.roles:
+            answers["All are samples: merge a gene's rows"] = dict.fromkeys(best, "sample")
         text = f"{ballot.table.name}: cannot tell which column holds the values: {some_of(best)}."
         raise ballot.question(text, answers)
     for key in keys:

@@ -94,8 +94,13 @@ class Table:
     def is_spelled(self, key: str) -> bool:
         return self._indices[key] in self.spelled
 
-    def number_places(self, keys: Sequence[str]) -> list[int | None]:
-        return [None if (index := self._indices[key]) < 0 else index for key in keys]
+    def labels_of(self, keys: Sequence[str]) -> dict[str, list[str]]:
+        """The rows of text other than the header, for some columns."""
+        indices = [self._indices[key] for key in keys]
+        return {
+            heading or "group": [row[index] if index >= 0 else "" for index in indices]
+            for heading, row in self.column_labels.items()
+        }
 
     def texts(self, key: str) -> list[str]:
         """Any column as text."""

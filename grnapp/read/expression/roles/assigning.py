@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grnapp.data.columns import GENES_IN_COLUMNS, GENES_IN_ROWS, Role
+from grnapp.data.columns import GENES_IN_COLUMNS, GENES_IN_ROWS
 from grnapp.data.dataset import Dataset, GenesIn, Matrix
 from grnapp.read.cells import labels
 from grnapp.read.expression.assembling import assemble
@@ -24,12 +24,13 @@ def to_dataset(table: Table, genes_in: GenesIn, roles: Mapping[str, str]) -> Dat
     if table.columns is None:
         return (_genes_in_rows if genes_in == "rows" else _genes_in_columns)(table, roles)
     # Spreading or joining made this table, and settled the roles.
-    sides = [table.row_labels, {"": table.header or []} | table.column_labels]
-    values, (genes, samples) = (
-        (table.values.T, sides) if genes_in == "rows" else (table.values, sides[::-1])
-    )
-    shown = table.gene_names if genes_in == "rows" else None
-    dataset = assemble(table.name, values, genes, samples, table.notes, genes_in, shown=shown)
+    rows, columns = table.row_labels, {"": table.header or []} | table.column_labels
+    if genes_in == "rows":
+        dataset = assemble(
+            table.name, table.values.T, rows, columns, table.notes, "rows", shown=table.gene_names
+        )
+    else:
+        dataset = assemble(table.name, table.values, columns, rows, table.notes, "columns")
     return replace(dataset, columns=table.columns)
 
 
@@ -38,8 +39,7 @@ def _genes_in_rows(table: Table, roles: Mapping[str, str]) -> Dataset:
     names = dict(zip(table.number_keys, table.header or (), strict=False))
     if not table.has_only_samples:
         names |= judge_measures(table, ballot)
-    ids = [key for key in ballot.having("annotation") if table.is_text(key) or _are_ids(table, key)]
-    gene_labels = {key: table.texts(key) for key in [*ballot.having("gene name")[-1:], *ids]}
+    gene_labels = _gene_labels(table, ballot)
     shown = ballot.name_by("gene name", labels.name_column(gene_labels) if gene_labels else None)
     ballot.settle()
 
@@ -47,19 +47,13 @@ def _genes_in_rows(table: Table, roles: Mapping[str, str]) -> Dataset:
     notes = list(table.notes)
     if others := ballot.having("annotation", "left out"):
         notes.append(f"These columns are not samples: {some_of(others, 12)}.")
-    places = table.number_places(samples)
-    described = {"": [names.get(key, key) for key in samples] if table.header else []} | {
-        key or "group": [row[place] if place is not None else "" for place in places]
-        for key, row in table.column_labels.items()
-    }
+    sample_names = [names.get(key, key) for key in samples] if table.header else []
+    described = {"": sample_names} | table.labels_of(samples)
     values = table.numbers(samples)
-    facts = [
-        i
-        for i, name in enumerate(gene_labels.get(shown or "", ()))
-        if headings.is_only_a_sample_fact(name)
-    ]
+    genes = gene_labels[shown] if shown else []
+    facts = [i for i, name in enumerate(genes) if headings.is_only_a_sample_fact(name)]
     if facts and isinstance(values, np.ndarray):
-        described |= {gene_labels[shown or ""][i]: number_texts(values[i]) for i in facts}
+        described |= {genes[i]: number_texts(values[i]) for i in facts}
         values, gene_labels = _without_rows(values, gene_labels, facts)
     if len(described) > 1:
         notes.append(f"These rows describe the samples: {some_of(list(described)[1:])}.")
@@ -67,8 +61,19 @@ def _genes_in_rows(table: Table, roles: Mapping[str, str]) -> Dataset:
     return replace(dataset, columns=ballot.columns())
 
 
-def _are_ids(table: Table, key: str) -> bool:
-    return table.is_spelled(key) and "id" in headings.words(key)
+def _gene_labels(table: Table, ballot: Ballot) -> dict[str, list[str]]:
+    """The columns of text and of ids. Distinct numbers are better names than row numbers are."""
+    keys = [*ballot.having("gene name"), *ballot.having("annotation")]
+    found = {
+        key: table.texts(key)
+        for key in keys
+        if table.is_text(key)
+        or ballot.chosen.get(key) == "gene name"
+        or (table.is_spelled(key) and "id" in headings.words(key))
+    }
+    if all(map(labels.is_counter, found.values())):
+        found |= {key: table.texts(key) for key in keys if table.is_spelled(key)}
+    return found
 
 
 def _without_rows(
@@ -89,24 +94,16 @@ def _genes_in_columns(table: Table, roles: Mapping[str, str]) -> Dataset:
 
     genes, facts = ballot.having("gene"), ballot.having("sample sheet")
     notes = list(table.notes)
-    told: tuple[tuple[Role, str], ...] = (
-        ("sample sheet", "describe the samples"),
-        ("left out", "are not genes"),
-    )
-    for role, what in told:
-        if found := ballot.having(role):
+    for found, what in (
+        (facts, "describe the samples"),
+        (ballot.having("left out"), "are not genes"),
+    ):
+        if found:
             notes.append(f"These columns {what}: {some_of(found, 12)}.")
-    places = table.number_places(genes)
-    gene_labels = {
-        key: [
-            row[place] if place is not None else "" if key else gene
-            for gene, place in zip(genes, places, strict=True)
-        ]
-        for key, row in (
-            {"": table.header or []} | {k or "group": v for k, v in table.column_labels.items()}
-        ).items()
-        if row
-    }
+    names = dict(zip(table.number_keys, table.header or (), strict=False))
+    gene_labels = {"": [names.get(key, key) for key in genes] if names else []} | table.labels_of(
+        genes
+    )
     described = {"": table.texts(shown) if shown else []} | {key: table.texts(key) for key in facts}
     dataset = assemble(
         table.name, table.numbers(genes), gene_labels, described, notes, "columns", totals=False

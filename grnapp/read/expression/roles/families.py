@@ -18,7 +18,8 @@ from grnapp.data.dataset import Matrix
 from grnapp.read.expression.roles import headings
 from grnapp.read.expression.roles.profiles import Profiles, unit_columns
 
-_SEPARATOR = re.compile(r"[\W_]+")
+# Where a sample's name can end and a measure begin, or the other way round.
+_BORDER = re.compile(r"[\W_]+|(?<=\d)(?=[a-zA-Z]{3})|(?<=^reads)|(?<=^count)|(?<=^[fr]pkm)")
 _MOST_TRIED, _MOST_FAMILIES, _MOST_COMPARED = 6, 24, 8
 # Replicates of very different conditions can come close to the first. None reach the second.
 _TWINS, _COPIES = 0.98, 0.9995
@@ -39,9 +40,16 @@ class Family:
 def find_families(values: Matrix, header: Sequence[str]) -> tuple[list[Family], bool]:
     """The measures, the best first, and whether that one is surely the one to use."""
     for families in islice(_proposals(header), _MOST_TRIED):
-        ranked, sure = _weighed(values, families)
-        if ranked:
-            return ranked, sure
+        comparison = _Comparison(values, families)
+        best, *others = comparison.order
+        differs = [comparison.is_other_measure(i) for i in others]
+        is_named = comparison.ranks[best] is not None
+        # Statistics of several contrasts form families too, beside the samples.
+        has_more = len(header) > sum(len(family.columns) for family in families) + 2
+        if (has_more and not comparison.is_measure[best]) or not any(differs):
+            continue
+        if is_named or (all(differs) and comparison.kind[best, best] > 0.6):
+            return [families[i] for i in comparison.order], all(map(comparison.gives_way, others))
     return [], True
 
 
@@ -49,7 +57,7 @@ def _proposals(header: Sequence[str]) -> Iterator[list[Family]]:
     patterns: dict[str, dict[str, int]] = defaultdict(dict)
     for column, heading in enumerate(header):
         patterns["*"][heading] = column
-        for mark in _SEPARATOR.finditer(heading):
+        for mark in _BORDER.finditer(heading):
             if mark.start() and mark.end() < len(heading):
                 patterns["*" + heading[mark.start() :]][heading[: mark.start()]] = column
                 patterns[heading[: mark.end()] + "*"][heading[mark.end() :]] = column
@@ -61,61 +69,76 @@ def _proposals(header: Sequence[str]) -> Iterator[list[Family]]:
             for pattern, columns in shared.items()
             if len(columns) >= len(samples) and samples <= columns.keys()
         ]
-        # Patterns such as *_1 and *_2 are replicates.
-        if 1 < len({headings.stem(family.pattern) for family in families}) <= _MOST_FAMILIES:
+        # Patterns such as *_1, *_2 and *_3 are replicates.
+        stems = {headings.stem(family.pattern) for family in families}
+        if len(families) == 2 or 1 < len(stems) <= len(families) <= _MOST_FAMILIES:
             yield families
 
 
-def _weighed(values: Matrix, families: list[Family]) -> tuple[list[Family], bool]:
-    """No families if they are really different samples."""
-    samples = list(families[0].columns)[:_MOST_COMPARED]
-    each = Profiles(values, [family.columns[name] for family in families for name in samples], 300)
-    parts = np.arange(len(families) * len(samples)).reshape(len(families), -1)
-    kind = np.array([[each.same_kind[np.ix_(a, b)].mean() for b in parts] for a in parts])
-    ranks = [headings.measure_rank(family.pattern) for family in families]
-    facts = headings.gene_facts([family.pattern for family in families] + [""] * len(families))
-    alike = [np.median(each.resemblance(np.isin(parts.ravel(), part))[part]) for part in parts]
-    is_measure = [
-        not facts[i] and alike[i] > max(alike) - 0.4 and each.distinct[part].max() > 1
-        for i, part in enumerate(parts)
-    ]
-    is_counts = [each.fractional[p].max() == 0 and each.least[p].min() >= 0 for p in parts]
-    if sum(is_counts) == 1 and families[is_counts.index(True)].measure in ("unmarked", "raw"):
-        ranks[is_counts.index(True)] = 0
-    order = sorted(
-        range(len(families)),
-        key=lambda i: (not is_measure[i], ranks[i] is None, ranks[i], not is_counts[i]),
-    )
-    best, *others = order
-    if kind[best, best] < 0.6 and ranks[best] is None:
-        return [], True
-    twinship = {i: _twinship(each, parts[best], parts[i]) for i in others}
-    twins = {i: twinship[i] > (_TWINS if kind[best, i] < 0.5 else _COPIES) for i in others}
-    named = {i: ranks[i] != ranks[best] and None not in (ranks[i], ranks[best]) for i in others}
-    # A group of failed libraries is of another kind too, and so is one of scaled samples.
-    is_level = alike[best] > 0.5 and each.negative[parts[best]].mean() < 0.2
-    is_unit = [each.within_one[part].all() for part in parts]
-    apart = {
-        i: kind[best, i] < 0.2
-        and each.at_floor[parts[i]].min() < 0.3
-        and (is_level or is_counts[i] != is_counts[best] or is_unit[i] != is_unit[best])
-        for i in others
-    }
-    # Samples can be called "total" or "stat" too.
-    said = {i: facts[i] and (kind[best, i] < 0.5 or twinship[i] > 0.8) for i in others}
-    differs = {i: twins[i] or named[i] or said[i] or apart[i] for i in others}
-    if not any(differs.values()) or (not all(differs.values()) and ranks[best] is None):
-        return [], True
-    if ranks[best] is not None:
-        sure = all(differs[i] or not is_measure[i] or ranks[i] is None for i in others) and all(
-            ranks[i] != ranks[best] or not is_measure[i] for i in others
+class _Comparison:
+    """Proposed families, known by their places, against the one that is best to use."""
+
+    def __init__(self, values: Matrix, families: list[Family]) -> None:
+        samples = list(families[0].columns)[:_MOST_COMPARED]
+        columns = [family.columns[name] for family in families for name in samples]
+        self.each = each = Profiles(values, columns, rows=300)
+        self.parts = parts = np.arange(len(columns)).reshape(len(families), -1)
+        self.kind = np.array([[each.same_kind[np.ix_(a, b)].mean() for b in parts] for a in parts])
+        """How far each two families hold the same kind of numbers, from 0 to 1."""
+        patterns = [family.pattern for family in families]
+        self.is_fact = headings.gene_facts(patterns + [""] * len(patterns))
+        self.alike = [np.median(each.resemblance(np.isin(parts, p).ravel())[p]) for p in parts]
+        self.is_measure = [
+            not self.is_fact[i]
+            and alike > max(self.alike) - 0.4
+            and each.distinct[parts[i]].max() > 1
+            for i, alike in enumerate(self.alike)
+        ]
+        self.is_counts = [each.fractional[p].max() == 0 <= each.least[p].min() for p in parts]
+        self.ranks = list(map(headings.measure_rank, patterns))
+        if sum(self.is_counts) == 1:
+            counted = self.is_counts.index(True)
+            if families[counted].measure in ("unmarked", "raw"):
+                self.ranks[counted] = headings.measure_rank("counts")
+        self.order = sorted(range(len(families)), key=self._drawbacks)
+        self.best = self.order[0]
+
+    def _drawbacks(self, family: int) -> tuple[bool, bool, int, bool]:
+        rank = self.ranks[family]
+        return not self.is_measure[family], rank is None, rank or 0, not self.is_counts[family]
+
+    def is_other_measure(self, family: int) -> bool:
+        """Whether it is of the same samples as the best one."""
+        each, best, ranks = self.each, self.best, self.ranks
+        if ranks[family] != ranks[best] and None not in (ranks[family], ranks[best]):
+            return True
+        # The heading is not enough, since samples can be called "total" or "stat".
+        if self.is_fact[family] and (self.kind[best, family] < 0.5 or self._twinship(family) > 0.8):
+            return True
+        # Nor is the kind, which differs for a group of failed libraries, or of scaled samples.
+        ours, theirs = self.parts[best], self.parts[family]
+        is_level = self.alike[best] > 0.5 and each.negative[ours].mean() < 0.2
+        is_other_kind = self.kind[best, family] < 0.2 and (
+            is_level
+            or self.is_counts[family] != self.is_counts[best]
+            or each.within_one[theirs].all() != each.within_one[ours].all()
         )
-    else:
-        sure = is_counts[best] and all(twins[i] and not is_counts[i] for i in others)
-    return [families[i] for i in order], sure
+        return bool(is_other_kind and each.at_floor[theirs].min() < 0.3) or self._is_twin(family)
+
+    def gives_way(self, family: int) -> bool:
+        """Whether the best one is surely to be used instead."""
+        if self.ranks[self.best] is not None:
+            return self.ranks[family] != self.ranks[self.best] or not self.is_measure[family]
+        return self.is_counts[self.best] and not self.is_counts[family] and self._is_twin(family)
+
+    def _is_twin(self, family: int) -> bool:
+        return self._twinship(family) > (_TWINS if self.kind[self.best, family] < 0.5 else _COPIES)
+
+    def _twinship(self, family: int) -> float:
+        return _levelled_correlation(self.each, self.parts[self.best], self.parts[family])
 
 
-def _twinship(each: Profiles, first: np.ndarray, second: np.ndarray) -> float:
+def _levelled_correlation(each: Profiles, first: np.ndarray, second: np.ndarray) -> float:
     """The correlation of what is left of two measures when genes and samples are levelled."""
     pair = np.stack([each.values[:, first], each.values[:, second]])
     skewed = [

@@ -9,9 +9,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import takewhile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grnapp.data.dataset import Matrix
 from grnapp.read.cells import labels
@@ -21,6 +21,8 @@ from grnapp.read.expression.roles.verdicts import Verdict
 
 _AT_EACH_END, _SPREAD, _MOST_ROWS = 60, 120, 200
 _FEWEST_SAMPLES, _FEWEST_GENES = 4, 8
+_ENOUGH, _MOST_UNEXPLAINED = 2, 3
+_AMONG = "it stands among facts about the samples"
 _SPELLINGS = tuple(map(re.compile, (r"[_ %/]", r"[a-z]{3}", r"^[a-z]")))
 _ODD_GENE = re.compile(r"RNA|orf\d|^mt-|[A-Z][A-Za-z-]*\d+[A-Za-z]?$|^[\W\d]*.?.?$")
 _HEADED = "its heading names a fact about samples"
@@ -50,27 +52,34 @@ def judge_genes(
     for place, column in enumerate(judged):
         if column in worded and (is_hinted[place] or is_odd[place]):
             kinds[place] = "it has words among its numbers"
-    # Facts about the samples stand together, before the genes or after them.
-    is_suspect = [
-        bool(is_hinted[place] or is_odd[place] or kinds[place]) or column in verdicts
-        for place, column in enumerate(judged)
-    ]
-    before = len(list(takewhile(bool, is_suspect)))
-    after = len(judged) - len(list(takewhile(bool, reversed(is_suspect))))
+    witnesses = is_hinted.astype(int) + is_odd + np.array(kinds, dtype=bool)
+    witnesses[[column in verdicts for column in judged]] = _ENOUGH
+    for block in (
+        _outer_block(range(len(judged)), witnesses),
+        _outer_block(range(len(judged))[::-1], witnesses),
+    ):
+        for place in block:
+            witnesses[place] += is_hinted[place] and len(block) > 1
+            verdicts.setdefault(judged[place], Verdict("sample sheet", _AMONG, sure=False))
     for place, column in enumerate(judged):
-        is_outer = place < before or place >= after
-        reasons = [_HEADED * int(is_hinted[place]) or _SPELLED * int(is_odd[place]), kinds[place]]
-        witnesses = int(is_hinted[place]) + int(is_odd[place]) + bool(kinds[place])
-        if (
-            is_hinted[place]
-            and is_outer
-            and (before if place < before else len(judged) - after) > 1
-        ):
-            witnesses += 1
-        if column not in verdicts and (witnesses > 1 or (witnesses and is_outer)):
-            reason = ", and ".join(filter(None, reasons))
-            verdicts[column] = Verdict("sample sheet", reason, sure=witnesses > 1)
+        heading = _HEADED if is_hinted[place] else _SPELLED if is_odd[place] else ""
+        is_sure = bool(witnesses[place] >= _ENOUGH)
+        if (heading or kinds[place]) and (is_sure or column in verdicts):
+            reason = ", and ".join(filter(None, [heading, kinds[place]]))
+            verdicts[column] = Verdict("sample sheet", reason, is_sure)
     return verdicts
+
+
+def _outer_block(inward: range, witnesses: NDArray[np.int64]) -> range:
+    """Facts about the samples stand together, before the genes or after them."""
+    size = plain = 0
+    for count, place in enumerate(inward, 1):
+        plain += not witnesses[place]
+        if plain > _MOST_UNEXPLAINED:
+            break
+        if witnesses[place] >= _ENOUGH or (witnesses[place] and count == size + 1):
+            size = count
+    return inward[:size]
 
 
 def _oddly_spelled(names: list[str], is_hinted: Mask) -> Mask:
@@ -98,15 +107,17 @@ def _other_kinds(each: Profiles, genes: Mask) -> list[str]:
     kinds = [""] * len(genes)
     if genes.sum() < _FEWEST_GENES // 2:
         return kinds
-    tenths = each.values * 10
-    is_rounded = ~(np.abs(tenths - np.round(tenths)) > 1e-3).any(axis=0)
     # A gene that is seldom seen has few values, which can be round by chance.
     is_varied = (each.distinct > 1) & ((each.least != 0) | (each.at_floor < 0.7))
-    is_fine = ~is_rounded & is_varied
     # Only on a log scale do the genes' levels have a ceiling.
-    is_large = (each.low > 25) & (np.quantile(each.most[genes], 0.9) < 20) & is_fine[genes].any()
+    is_large = (
+        (each.low > 25)
+        & (np.quantile(each.most[genes], 0.9) < 20)
+        & (np.median(each.fractional[genes]) > 0)
+    )
     for kind, has, lacks in (
-        ("it has fewer decimals than the genes", is_rounded & is_varied, is_fine),
+        ("it has fewer decimals than the genes", *_coarse_and_fine(each, is_varied, 1)),
+        ("it has fewer decimals than the genes", *_coarse_and_fine(each, is_varied, 2)),
         ("its values are far larger than the genes'", is_large, each.most < 25),
         ("it has negative values, which the genes have not", each.negative > 0.2, each.least >= 0),
         (
@@ -119,3 +130,11 @@ def _other_kinds(each: Profiles, genes: Mask) -> list[str]:
             for column in np.flatnonzero(has):
                 kinds[column] = kind
     return kinds
+
+
+def _coarse_and_fine(each: Profiles, is_varied: Mask, decimals: int) -> tuple[Mask, Mask]:
+    is_rounded = each.is_rounded_to(decimals)
+    is_fine = ~is_rounded & is_varied
+    # With a fixed number of digits, the largest values are bound to have fewer decimals.
+    digits = np.floor(np.log10(np.maximum(each.low, 1)))
+    return is_rounded & is_varied & (digits <= digits[is_fine].max(initial=0)), is_fine

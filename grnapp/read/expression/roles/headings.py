@@ -21,14 +21,15 @@ _SAMPLE_FACT = re.compile(
 _SAMPLE_MEASURE = re.compile(
     "rin|weight|height|bmi|pseudotime|umap|tsne|pca?|score|percent|pct|ncount|nfeature|depth|reads"
 )
-# The better measure comes first.
+# The better measure comes first. Beside LFQ intensities, counts are of spectra.
 _MEASURES = (
-    r"(raw|read|expected|est|umi)?counts?|(num)?reads|unstranded|umis?",
     "lfq",
+    r"(raw|read|expected|est|umi)?counts?|(num)?reads|unstranded|umis?",
     "tpm",
     "[fr]pkm|cpm",
     "signal|intensity|expression|abundance|value",
 )
+_NUMBERED_GENE = re.compile(r"(rin|bmi|pca)\d", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
 _SERIAL = re.compile(r"\d+|[ACGT]{8,}|(?<=[\W_a-z])[A-Z]$|(?<=[\W_\d])[a-z]$|^[A-Za-z]$")
 
@@ -56,12 +57,14 @@ def is_only_a_sample_fact(heading: str) -> bool:
 
 
 def hints_at_sample_fact(heading: str) -> bool:
-    """Weak alone: RIN, PC and BMI1 are genes too."""
+    """Weak alone: rin and PC are genes too."""
+    if _NUMBERED_GENE.fullmatch(heading):
+        return False
     return any(_SAMPLE_FACT.fullmatch(w) or _SAMPLE_MEASURE.fullmatch(w) for w in words(heading))
 
 
 def measure_rank(heading: str) -> int | None:
-    """0 for counts, more for measures that suit less, and None if the heading names none."""
+    """Higher for measures that suit less, and None if the heading names none."""
     said = words(heading)
     if {"norm", "normalized", "normalised", "log"}.intersection(said):
         return len(_MEASURES)

@@ -68,7 +68,8 @@ def _judge_the_rest(table: Table, ballot: Ballot, best: Family, others: list[Fam
     verdicts = judge_samples(table.values, names, rest, table.strays)
     shapes = {headings.shape(sample) for sample in best.columns}
     for i in set(rest) - marked:
+        shape = headings.shape(names[i])
         reason = f"it is not one of the {best.measure} columns"
-        could_be_sample = i not in verdicts and headings.shape(names[i]) in shapes
+        could_be_sample = i not in verdicts and ("#" in shape or shape in shapes)
         verdicts[i] = Verdict("annotation", reason, sure=not could_be_sample)
     ballot.add(verdicts)

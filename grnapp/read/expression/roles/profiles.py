@@ -77,6 +77,10 @@ class Profiles:
             & (self.within_one[:, None] == self.within_one)
         )
 
+    def is_rounded_to(self, decimals: int) -> Mask:
+        error = np.abs(self.values - np.round(self.values, decimals))
+        return np.asarray(~(error > 2e-7 * np.abs(self.values)).any(axis=0))
+
     def resemblance(self, samples: Mask) -> Numbers:
         """Each column's correlation across genes with the mean of the other `samples`."""
         others = self.ranks[:, samples].sum(axis=1, keepdims=True) - self.ranks * samples

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -43,58 +45,57 @@ def judge_samples(
         {*alone[: _MOST_JUDGED // 2], *columns[:: 1 + 3 * len(columns) // _MOST_JUDGED]}
         | {columns[place] for place in inward[: _MOST_JUDGED // 2]}
     )
-    jury = _Jury(Profiles(values, judged), [names[i] for i in judged])
-    jury.is_serial[:] = [series[stems[i]] > 1 for i in judged]
-    jury.is_worded[:] = [i in worded for i in judged]
-    if len(jury.each.values) < _FEWEST_GENES or jury.find_core().sum() < _FEWEST_SAMPLES:
-        return {
-            i: Verdict("annotation", _HEADED) for i in np.array(judged)[jury.is_headed].tolist()
-        }
-    in_core = {stems[i] for i in np.array(judged)[jury.core]}
-    others = set(columns) - set(np.array(judged)[~jury.core].tolist())
-    kin = [i for i in columns if i in others and series[stems[i]] > 1 and stems[i] in in_core]
+    jury = _Jury(
+        Profiles(values, judged),
+        [names[i] for i in judged],
+        is_serial=np.array([series[stems[i]] > 1 for i in judged]),
+        is_worded=np.array([i in worded for i in judged]),
+    )
+    if len(jury.each.values) < _FEWEST_GENES or jury.core.sum() < _FEWEST_SAMPLES:
+        return {i: Verdict("annotation", _HEADED) for i in compress(judged, jury.is_headed)}
     if not jury.is_serial.all():
-        groups = [
-            [i for i in kin if stems[i] == stem] for stem, _ in series.most_common(_MOST_GROUPS)
-        ]
-        is_most = len(kin) >= 0.6 * len(others)
+        outside = set(compress(judged, ~jury.core))
+        serial = [i for i in columns if i not in outside and series[stems[i]] > 1]
+        largest = [stem for stem, _ in series.most_common(_MOST_GROUPS)]
+        groups = [serial, *([i for i in serial if stems[i] == stem] for stem in largest)]
         rows = some_rows(values)
-        jury.find_derived(
-            [dense(rows[:, group]) for group in [kin, *groups] if is_most and group[1:]]
-        )
+        jury.find_derived([dense(rows[:, each]) for each in groups if jury.has_series and each[1:]])
     return {i: verdict for place, i in enumerate(judged) if (verdict := jury.verdict(place))}
 
 
 class _Jury:
-    def __init__(self, each: Profiles, names: list[str]) -> None:
-        self.each, self.names = each, names
+    def __init__(self, each: Profiles, names: list[str], is_serial: Mask, is_worded: Mask) -> None:
+        self.each, self.names, self.is_serial, self.is_worded = each, names, is_serial, is_worded
         self.stems = [headings.stem(name) for name in names]
         self.shapes = [headings.shape(name) for name in names]
         self.is_headed = np.array(headings.gene_facts(names), dtype=bool)
-        self.is_serial = np.zeros(len(names), dtype=bool)
-        self.is_worded = np.zeros(len(names), dtype=bool)
         self.derived: dict[int, str] = {}
 
-    def find_core(self) -> Mask:
-        """The largest group of columns that are of one kind and resemble each other."""
-        each = self.each
-        weights = np.where(self.is_serial, 2.0, np.where(self.is_headed, 0.1, 1.0))
-        weights *= each.distinct > 1
-        support = each.same_kind * (1 + 3 * np.maximum(products(each.ranks), 0)) @ weights
-        core: Mask = each.same_kind[np.argmax(support * (weights > 0.5))] & (weights > 0.5)
+        self.core = core = self._largest_kind()
+        """The columns that are plainly samples."""
         typical = np.quantile(each.resemblance(core)[core], 0.4) if core.any() else 0.0
         # Ratios, z-scores and simulated samples need not resemble each other at all.
         self.is_telling = typical > 0.6 and np.median(each.negative[core]) < 0.3
         if self.is_telling:
             core &= each.resemblance(core) > 0.55 * typical
-        self.follows = each.resemblance(core) > max(0.55 * typical, 0.3)
-        self.core = core
-        if core.any():
-            self.usual = Usual(each, core)
-            self.has_series = self.is_serial[core].mean() > 0.6
-            self.core_stems = Counter(stem for i, stem in enumerate(self.stems) if core[i])
-            self.core_shapes = Counter(shape for i, shape in enumerate(self.shapes) if core[i])
-        return self.core
+        self.resemblance = each.resemblance(core)
+        self.follows = self.resemblance > max(0.55 * typical, 0.3)
+        self.has_series = is_serial[core].sum() > 0.6 * core.sum()
+        self.core_stems = Counter(compress(self.stems, core))
+        self.core_shapes = Counter(compress(self.shapes, core))
+
+    @cached_property
+    def usual(self) -> Usual:
+        return Usual(self.each, self.core)
+
+    def _largest_kind(self) -> Mask:
+        """The largest group of columns that are of one kind, and best resemble each other."""
+        each = self.each
+        weights = (1.0 + self.is_serial) * ~self.is_headed * (each.distinct > 1)
+        support = each.same_kind * (1 + 3 * np.maximum(products(each.ranks), 0)) * weights
+        return np.asarray(
+            each.same_kind[np.argmax(support.sum(axis=1) * (weights > 0))] & (weights > 0)
+        )
 
     def find_derived(self, groups: list[Floats]) -> None:
         """`groups` are the values of all samples and of each series, if names come in series."""
@@ -129,7 +130,7 @@ class _Jury:
         unlike = _UNLIKE if self.is_telling and not self.follows[column] else ""
         reason = impossible or unlike or self.usual.unusual(column)
         if is_kin:
-            is_doubtful = impossible and not self.follows[column]
+            is_doubtful = impossible and not (self.follows[column] and self._has_core_stem(column))
             return Verdict("annotation", impossible, sure=False) if is_doubtful else None
         if is_headed:
             return self._headed(column, reason)
@@ -141,15 +142,14 @@ class _Jury:
         is_clear = self.is_telling or self.has_series or each.distinct[column] <= 3
         if unlike or (reason and is_clear and not is_faint):
             return Verdict("annotation", reason, sure=False)
-        # A fold change looks just like a ratio, so its name is all that there is to go by.
-        if not self.is_telling and self._stands_out(column):
+        if self._stands_out(column) and not is_faint and not self._is_typical(column):
             return Verdict("annotation", "it is not named as the samples are", sure=False)
         return None
 
     def _headed(self, column: int, reason: str) -> Verdict | None:
         if reason:
             return Verdict("annotation", f"{_HEADED}, and {reason}")
-        if self.has_series and self._has_usual_shape(column):
+        if self.is_serial[column] and self._has_usual_shape(column):
             return None
         # A sample can be called "start" or "total".
         is_plain = not self.is_telling and headings.is_only_a_gene_fact(self.names[column])
@@ -160,13 +160,19 @@ class _Jury:
         is_rare = len(serial) >= max(4, self.core.sum() - 3)
         return is_rare and "#" not in self.shapes[column] and not serial[0] < column < serial[-1]
 
+    def _is_typical(self, column: int) -> bool:
+        """A summary is nearer to all samples than any of them is. Among ratios, none can tell."""
+        distances = 1 - self.resemblance[self.is_serial & self.core]
+        distance = 1 - self.resemblance[column]
+        return bool(self.is_telling and 0.7 * distances.min() < distance < 3 * distances.max())
+
     def _is_kin(self, column: int) -> bool:
         """Whether the name belongs with those of the samples."""
-        if self.core_stems[self.stems[column]] > self.core[column]:
-            return True
-        return bool(self.is_serial[column] > self.is_headed[column]) and self._has_usual_shape(
-            column
-        )
+        is_serial = self.is_serial[column] and not self.is_headed[column]
+        return self._has_core_stem(column) or bool(is_serial and self._has_usual_shape(column))
+
+    def _has_core_stem(self, column: int) -> bool:
+        return bool(self.core_stems[self.stems[column]] > self.core[column])
 
     def _has_usual_shape(self, column: int) -> bool:
         shape = self.shapes[column]
