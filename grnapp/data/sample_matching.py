@@ -76,6 +76,11 @@ def _rounds(samples: Sequence[str], column: Sequence[str]) -> Iterator[tuple[_Fo
     loose = cache(_loose)
     for key in str, _without_repeat_number, str.casefold, _without_endings, loose, _accession:
         yield key, key
+
+    def closed(name: str) -> str:
+        return re.sub(r"(?<=[a-z])\.(?=\d)", "", loose(name))  # wt1 for wt_1
+
+    yield closed, closed
     # Words are cut from one side only, or ctrl_1a would meet heat_1a.
     for trim in _trimmers(samples, loose):
         yield trim, loose

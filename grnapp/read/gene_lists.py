@@ -72,8 +72,10 @@ def _is_table(lines: list[str]) -> bool:
     header, *rows = map(_split, lines)
     if min(map(len, rows)) < 2:
         return False
-    columns = list(zip(*rows, strict=False))
-    kinds = {all(map(is_number, column)) for column in columns}
-    has_tabs = all("\t" in line for line in lines[1:])
-    is_headed = any(map(is_list_heading, header)) and len(set(map(len, rows))) == 1
-    return has_tabs or len(kinds) > 1 or (is_headed and len(header) >= len(columns) - 1 > 0)
+    if all("\t" in line for line in lines[1:]):
+        return True
+    if {len(row) for row in rows} not in ({len(header)}, {len(header) + 1}):
+        return False
+    kinds = {all(map(is_number, column)) for column in zip(*rows, strict=True)}
+    is_mixed = len(kinds) > 1 and (len(rows) > 1 or len(header) == len(rows[0]))
+    return is_mixed or (len(header) > 1 and any(map(is_list_heading, header)))

@@ -23,7 +23,7 @@ _LIST_HEADING = re.compile(
     "(tfs|regulators?|transcriptionfactors?|targets?|tf(?=.))(gene)?(names?|ids?|symbols?|list)?"
     "|x|v1|names?|ids?|genelist"
 )
-_NO_GENE = re.compile("Total|TOTAL")
+_NO_GENE = re.compile(r"Total|TOTAL|[-*\u2022]")
 # Values show that a column says yes or no, but only its heading shows to what.
 _ROLE_WORDS = {"regulators": r"\b(is)?tfs?\b|transcription.?factor|regulator", "targets": "target"}
 _CHOICE_WORDS = r"\b(includ|keep|use\b|used\b|select|chosen|accept|approv|confirm|curated|verif)"
@@ -104,8 +104,9 @@ def _understood(table: TextTable) -> _Table:
         if is_list_heading(rows[0][0]) or not any(is_list_heading(r[0]) for r in rows[1:5]):
             break
         rows = rows[1:]
-    if len(rows) > 2 and len(rows[0]) > 1 and any(_is_heading(cell, 2) for cell in rows[1]):
-        rows = rows[not _is_data(rows[1], rows[2:]) :]  # The first row groups the headings.
+    has_two = len(rows) > 2 and len(rows[0]) > 1 and any(_is_heading(cell, 2) for cell in rows[1])
+    if has_two and not _is_data(rows[1], rows[2:]):  # The first row groups the headings.
+        rows = [[own or above for above, own in zip(*rows[:2], strict=True)], *rows[2:]]
     columns = [list(column) for column in zip(*rows, strict=True)]
     if any(_is_heading(cell, len(columns)) for cell in rows[0]) or has_header(columns):
         is_data = len(columns) > 1 and _is_data(rows[0], rows[1:])

@@ -146,10 +146,9 @@ def _by_name(key: _Key, found: dict[int, int], samples: Sequence[str]) -> Noted[
 
 
 def _header(above: list[list[str]]) -> list[str]:
-    """Of the rows above the first sample, the first that does not merely group the headings."""
+    """Of the rows above the first sample, the first that is no title and groups no headings."""
     return (
-        next((row for row in above[:2] if len(set(row)) == len(row) and all(row[1:])), None)
-        or above[0]
+        next((row for row in above if len(set(row)) == len(row) and all(row[1:])), None) or above[0]
     )
 
 

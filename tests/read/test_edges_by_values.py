@@ -73,6 +73,11 @@ def test_listed_regulators_settle_unfamiliar_headings():
     assert named(read_known_edges(file, GenePool(GENES, regulators=TFS))) == set(EDGES)
 
 
+def test_unfamiliar_headings_that_seem_reversed_are_not_guessed():
+    with pytest.raises(InputError, match="unclear which holds the regulators"):
+        read_known_edges(file_of({"Ziel": GENES, "Faktor": GENES[:2] * 6, "Wert": 2}), POOL)
+
+
 def test_either_file_can_supply_the_columns_that_meet():
     both = {
         "tf_id": ids(TFS),

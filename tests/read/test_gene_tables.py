@@ -70,6 +70,11 @@ def test_a_flag_about_something_else_is_pointed_out(heading, role):
     assert heading in listed.warnings[0]
 
 
+def test_a_flag_whose_heading_is_in_the_upper_of_two_rows():
+    text = b"About,,Is TF?\nID,Name,\nE1,TP53,Yes\nE2,ACTB,No\nE3,JUN,Yes\n"
+    assert read_gene_tables(Upload("list.csv", text)).choose().value == ("TP53", "JUN")
+
+
 def test_a_kind_that_reads_like_a_heading_is_no_header():
     listed = read_gene_tables(Upload("list.csv", b"TP53,TF\nMYC,TF\nJUN,TF\n"))
     assert listed.choose().value == ("TP53", "MYC", "JUN")
@@ -93,6 +98,8 @@ def test_a_list_from_r():
         "gene,log2FC,padj\nrecA,2.1,0.01\nrecN,1.5,0.02\nsulA,3,0.001",
         "     logFC  P.Value\nrecA   2.1     0.01\nrecN   1.5     0.02\nsulA   3.0    0.001",
         "Hit\tDirection\nrecA\tup\nrecN\tup\nsulA\tdown",
+        "genes\nrecA, recN\nsulA, recA",
+        "- recA\n- recN\n- sulA",
         "Gene Pathway\nrecA SOS\nrecN SOS\nsulA SOS",
     ],
 )

@@ -35,6 +35,7 @@ def sheet_of(names):
         "#SampleID\tbatch\n#q2:types\tcategorical\nb-1\t2\na-1\t01\nc-1\tNA\n",
         "#Sample ID\tbatch\nb-1\t2\na-1\t01\nc-1\tNA\n",
         "About,About\nsample,batch\nb-1,2\na-1,01\nc-1,NA\n",
+        "[Header]\nDate,1\n[Data]\nid,batch,lane\nb-1,2,1\na-1,01,1\nc-1,NA,2\n",
         "sample,c-1,a-1,b-1\nbatch,NA,01,2\ntissue,leaf,root,leaf\n",
     ],
 )
@@ -67,6 +68,7 @@ def test_what_tools_add_to_names_is_ignored(form):
         (["CD8._m1", "CD4._m1"], ["CD8+_m1", "CD4+_m1"]),
         (["cd8+_m1", "cd8-_m1"], ["CD8+_m1", "CD8-_m1"]),
         (["Apc....1", "Kras....1"], ["Apc+/- 1", "Kras+/- 1"]),
+        (["WT1", "KO1"], ["wt_1", "ko_1"]),
         (["X1.a", "X2.a"], ["1-a", "2-a"]),
         (["GSM1234_leaf.CEL.gz", "GSM1235_root.CEL.gz"], ["GSM1234", "GSM1235"]),
     ],

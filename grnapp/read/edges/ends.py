@@ -8,19 +8,21 @@ from collections.abc import Mapping
 import numpy as np
 
 from grnapp.data.gene_matching import GenePool
+from grnapp.errors import InputError
 from grnapp.read.cells.labels import is_counter
 from grnapp.read.cells.name_columns import heading_words
 from grnapp.read.cells.numbers import is_word
 from grnapp.read.edges.layout import ListLayout, list_layout
 
 _SAMPLE = 1000
+_FAR_MORE = 1.5
 _SIDES = (
-    re.compile(r"regulator|transcription factor|\b(tfs?|reg|source|from)\b"),
+    re.compile(r"regulator|\b(factor|tfs?|reg|source|from)\b"),
     re.compile(r"target|regulated|\b(tg|to)\b"),
 )
 
 
-def find_ends(grid: np.ndarray, pool: GenePool | None) -> ListLayout:
+def find_ends(name: str, grid: np.ndarray, pool: GenePool | None) -> ListLayout:
     """Of the columns that name genes of the data, headings or else their order tell the roles."""
     usual = list_layout(grid)
     if len(grid) < 2 or (grid.shape[1] == 2 and not usual.headed):
@@ -36,29 +38,49 @@ def find_ends(grid: np.ndarray, pool: GenePool | None) -> ListLayout:
     is_new = not any(cell in found or cell in grid[1:200, i] for i, cell in enumerate(grid[0]))
     sides = [[i for i in naming if _side_of(grid[0, i]) == side] for side in (0, 1)]
     headed = usual.headed or (is_new and all(sides))
-    if not found:
-        if not (headed and all(sides)) or usual.is_named:
-            return usual
-        regulator, target = (max(side, key=lambda i: _says_name(grid[0, i])) for side in sides)
-        return ListLayout(regulator, target, headed=True, is_named=True)
-
-    ends = list(usual[:2])
-    if headed:
-        for end, side in enumerate(sides):
-            named = [ends[end], *side] if usual.is_named else side
-            ends[end] = max(named, key=fits.__getitem__, default=ends[end])
-    if ends[0] == ends[1]:  # The only heading that says a role stands in the other's place.
-        other = usual.target if ends[0] == usual.regulator else usual.regulator
-        ends[ends[0] in sides[0]] = other
-    ends = _better_matching(sample, ends, fits, found, sides if headed else [[], []])
+    sides = sides if headed else [[], []]
+    ends = _by_headings(usual, sides, {i: (fits[i], _says_name(grid[0, i])) for i in naming})
+    ends = _better_matching(sample, ends, fits, found, sides)
     do_match = min(fits[i] for i in ends) > len(sample) / 2
     headed = headed or (is_new and do_match and ends != [0, 1])
-    is_named = usual.is_named or (headed and (ends[0] in sides[0] or ends[1] in sides[1]))
-    if pool and headed and not is_named:
-        listed = pool.regulators_among(sample[:, ends].ravel())
-        first, second = (np.mean([cell in listed for cell in sample[:, i]]) for i in ends)
-        ends = ends[::-1] if second > max(0.5, 2 * first) else ends
+    is_named = usual.is_named or ends[0] in sides[0] or ends[1] in sides[1]
+    if headed and not is_named and _is_target_first(name, grid[0, ends], sample[:, ends], pool):
+        ends.reverse()
     return ListLayout(ends[0], ends[1], headed, is_named)
+
+
+def _by_headings(
+    usual: ListLayout, sides: list[list[int]], merits: Mapping[int, tuple[float, int]]
+) -> list[int]:
+    """For each end, the best of the columns whose headings say that role."""
+    ends = list(usual[:2])
+    for end, side in enumerate(sides):
+        if usual.is_named:
+            ends[end] = max([ends[end], *side], key=lambda i: merits[i][0])
+        elif side:
+            ends[end] = max(side, key=merits.__getitem__)
+    if ends[0] == ends[1]:  # The only heading that says a role stands in the other's place.
+        ends[ends[0] in sides[0]] = usual.target if ends[0] == usual.regulator else usual.regulator
+    return ends
+
+
+def _is_target_first(
+    name: str, headings: np.ndarray, pairs: np.ndarray, pool: GenePool | None
+) -> bool:
+    """Under headings that say nothing, the listed regulators decide. Counts only raise doubt."""
+    listed = pool.regulators_among(pairs.ravel()) if pool else set()
+    first, second = (np.mean([cell in listed for cell in column]) for column in pairs.T)
+    if max(first, second) > max(0.5, 2 * min(first, second)):
+        return bool(second > first)
+    many, few = (len(set(column)) for column in pairs.T)
+    is_numbered = all(heading[-1:].isdigit() for heading in headings)  # As R and pandas do.
+    if many >= max(10, _FAR_MORE * few) and not is_numbered:
+        raise InputError(
+            f"{name}: the column {headings[0]!r} has far more different genes than "
+            f"{headings[1]!r}, so it is unclear which holds the regulators. "
+            'Head them "regulator" and "target".'
+        )
+    return False
 
 
 def _better_matching(
@@ -76,7 +98,7 @@ def _better_matching(
         return one == other or 2 * sum(same) > len(same)
 
     ranked = sorted((i for i in fits if fits[i]), key=lambda i: -fits[i])
-    second = next((i for i in ranked if not are_synonyms(ranked[0], i)), None)
+    second = next((i for i in ranked[1:] if not are_synonyms(ranked[0], i)), None)
     if second is None:
         return ends
     if not are_synonyms(*ends) and 2 * min(fits[i] for i in ends) >= fits[second]:

@@ -130,7 +130,7 @@ def _from_matrix(
 
 
 def _from_list(name: str, grid: np.ndarray, lines: Ints, pool: GenePool | None) -> EdgeTable:
-    layout = find_ends(grid, pool)
+    layout = find_ends(name, grid, pool)
     regulator, target, others = layout.regulator, layout.target, layout.others(grid)
     header: Sequence[str] = [""] * grid.shape[1]
     body = np.ones(len(grid), dtype=bool)
