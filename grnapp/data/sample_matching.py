@@ -64,8 +64,8 @@ def pair_samples(samples: Sequence[str], column: Sequence[str]) -> Pairing:
             break
     # R tells apart names that it made alike by adding .1, so the row could be that sample's.
     for twin, name in free_samples.items():
-        stem, _, number = name.rpartition(".")
-        first = places_of.get(stem, -1) if number == "1" else -1
+        stem, _, repeat = name.rpartition(".")
+        first = places_of.get(stem, -1) if repeat == "1" else -1
         if first in pairing.rows and column[pairing.rows[first]] != stem:
             pairing.doubts.append(([first, twin], [pairing.rows.pop(first)]))
     return pairing

@@ -44,7 +44,9 @@ def find_ends(name: str, grid: np.ndarray, pool: GenePool | None) -> ListLayout:
     do_match = min(fits[i] for i in ends) > len(sample) / 2
     headed = headed or (is_new and do_match and ends != [0, 1])
     is_named = usual.is_named or ends[0] in sides[0] or ends[1] in sides[1]
-    if headed and not is_named and _is_target_first(name, grid[0, ends], sample[:, ends], pool):
+    are_genes = not found or all(fits[i] for i in ends)
+    is_open = headed and are_genes and not is_named
+    if is_open and _is_target_first(name, grid[0, ends], sample[:, ends], pool):
         ends.reverse()
     return ListLayout(ends[0], ends[1], headed, is_named)
 

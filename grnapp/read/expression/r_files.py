@@ -13,7 +13,7 @@ from grnapp.data.dataset import Dataset
 from grnapp.errors import InputError
 from grnapp.read.cells import labels
 from grnapp.read.cells.numbers import is_word
-from grnapp.read.cells.r_objects import RValue
+from grnapp.read.cells.r_values import RValue
 from grnapp.read.expression.annotated import from_frames
 from grnapp.read.expression.layers import SAMPLE_SIZE, Layer, read_layer
 from grnapp.wording import some_of
