@@ -1,5 +1,7 @@
 """The real app.py under Streamlit's AppTest."""
 
+import sys
+
 import pytest
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
@@ -7,6 +9,12 @@ from streamlit.testing.v1 import AppTest
 from grnapp.paths import bundle_root
 from grnapp.runs import job_queue
 from grnapp.ui import access, downloads
+
+
+@pytest.fixture(autouse=True)
+def _own_main_module(monkeypatch):
+    """AppTest leaves its script as `__main__`, which a later test's worker processes would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture
