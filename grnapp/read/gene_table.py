@@ -96,6 +96,9 @@ def _distinct(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _understood(table: TextTable) -> _Table:
+    first, *others = table.columns
+    if not others and " " not in first[0]:
+        return _Table(table.name, table.columns, len(first) > 1 and is_list_heading(first[0]))
     rows = table.rows
     if len(rows) == 1:
         return _Table(table.name, rows)
@@ -150,6 +153,8 @@ def _candidates(table: _Table, role: Role) -> list[int]:
         is_measure = not any(map(is_word, cells)) and 2 * len(set(cells)) < len(cells)
         return not (labels.is_counter(cells) or is_flag(cells) or is_measure)
 
+    if len(table.columns) == 1:
+        return [0]
     usable = [i for i, column in enumerate(table.columns) if can_name(column[1:])]
     return sorted(usable, key=doubt) or [0]
 

@@ -14,12 +14,21 @@ from grnapp.errors import InputError
 from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_single_file
 from grnapp.read.cells.numbers import is_number
 from grnapp.read.cells.r_objects import is_r_file, read_objects, reading_r
-from grnapp.read.cells.rows import Row, cell_text, read_sheets, starts_comment, text_rows, tidy
+from grnapp.read.cells.rows import (
+    COMMENT_MARKS,
+    Row,
+    cell_text,
+    read_sheets,
+    starts_comment,
+    text_rows,
+    tidy,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TableSource: TypeAlias = "FileSource | pd.DataFrame"
+_MARKS = (*COMMENT_MARKS, "sep=", "```")
 _MOST_R_CELLS = 10**7
 """Among several objects, a larger one is the expression data."""
 
@@ -167,7 +176,10 @@ def _commented_header(above: list[Row], rows: list[Row]) -> list[Row]:
 
 
 def _is_remark(cells: list[str]) -> bool:
-    return starts_comment(cells[0]) or cells[0].startswith(("sep=", "```"))
+    first = cells[0]
+    return first.startswith(_MARKS) and (
+        starts_comment(first) or not first.startswith(COMMENT_MARKS)
+    )
 
 
 def _filled(cells: list[str]) -> int:

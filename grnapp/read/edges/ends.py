@@ -25,10 +25,12 @@ _SIDES = (
 def find_ends(name: str, grid: np.ndarray, pool: GenePool | None) -> ListLayout:
     """Of the columns that name genes of the data, headings or else their order tell the roles."""
     usual = list_layout(grid)
-    if len(grid) < 2 or (grid.shape[1] == 2 and not usual.headed):
+    if len(grid) < 2:
         return usual
     sample = grid[1 :: 1 + len(grid) // _SAMPLE]
     naming = [i for i in range(grid.shape[1]) if i in usual[:2] or _could_name(sample[:, i])]
+    if naming == [0, 1] and not usual.headed and _side_of(grid[0, 0]) is None:
+        return usual
     found = pool.find(sample[:, naming].ravel()) if pool else {}
     # Exact spellings count for a little more: the gene TP53 before the protein Tp53.
     fits = {
@@ -113,7 +115,7 @@ def _better_matching(
 
 def _could_name(cells: np.ndarray) -> bool:
     """Words, or numbers that are more like Entrez ids than like ranks, labels or counts."""
-    if any(map(is_word, cells)):
+    if any(is_word(cell) and len(cell) > 1 for cell in set(cells)):
         return True
     numbers = sorted(int(cell) for cell in cells if cell.isdecimal())
     is_whole = 2 * len(numbers) > len(cells)

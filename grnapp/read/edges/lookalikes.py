@@ -40,8 +40,9 @@ def refuse_unnamed_samples(name: str, weights: np.ndarray) -> None:
 
 def refuse_gene_rows(name: str, ends: np.ndarray, columns: Sequence[Column]) -> None:
     """Two columns of names before the samples are a gene's id and its symbol or description."""
-    has_samples = sum(column.is_numeric for column in columns[:30]) >= 4
-    if has_samples and len(ends) >= 10 and len(np.unique(ends[:, 0])) > 0.98 * len(ends):
+    if len(columns) < 4 or len(ends) < 10 or len(np.unique(ends[:, 0])) < 0.98 * len(ends):
+        return
+    if sum(column.is_numeric for column in columns[:30]) >= 4:
         raise _refusal(name, "it has one row for each gene, and many columns of values")
 
 
