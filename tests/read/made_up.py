@@ -96,3 +96,8 @@ def read_or_asked(source, **options):
         return read_dataset(source, **options)
     except ColumnRoleError as question:
         return question
+
+
+def assert_holds(dataset, table):
+    assert (dataset.genes, dataset.samples) == (tuple(table.index), tuple(table.columns))
+    assert np.array_equal(dataset.values.T, table.to_numpy(np.float32))

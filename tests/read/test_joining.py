@@ -10,7 +10,7 @@ import pytest
 
 from grnapp.errors import InputError
 from grnapp.read.expression.reading import ColumnRoleError, Upload, read_dataset
-from tests.read.made_up import NAMINGS, counts, saved
+from tests.read.made_up import NAMINGS, assert_holds, counts, saved
 
 random = np.random.default_rng(0)
 SAMPLES = NAMINGS["groups"](6)
@@ -19,35 +19,36 @@ COUNTS = pd.DataFrame(counts(random, 30, 6) + 10, GENES, SAMPLES)
 LONG = COUNTS.rename_axis("g").reset_index().melt("g", var_name="s", value_name="v")
 
 
-def assert_holds(dataset, table=COUNTS):
-    assert (dataset.genes, dataset.samples) == (tuple(table.index), tuple(table.columns))
-    assert np.array_equal(dataset.values.T, table.to_numpy(np.float32), equal_nan=True)
-
-
 @pytest.mark.parametrize("sample", ["variable", "name", "Tissue", "cell_type", "Probe_Nr"])
 @pytest.mark.parametrize("order", ["gsv", "sgv", "vsg"])
 @pytest.mark.parametrize("index", [False, True])
 def test_a_long_table_is_known_by_its_repeats(sample, order, index):
     table = LONG[list(order)].rename(columns={"g": "Gen", "s": sample, "v": "Wert"})
-    assert_holds(read_dataset(saved(table, index=index)))
-    assert_holds(read_dataset(table))
+    assert_holds(read_dataset(saved(table, index=index)), COUNTS)
+    assert_holds(read_dataset(table), COUNTS)
 
 
 def test_a_long_table_brings_its_sample_sheet_and_best_measure():
     table = LONG.assign(tpm=LONG.v / 7, dose=LONG.s.str[-1].astype(int), arm=LONG.s.str[:4])
     dataset = read_dataset(saved(table.rename(columns={"v": "count"}), index=False))
-    assert_holds(dataset)
+    assert_holds(dataset, COUNTS)
     assert dataset.annotations == {"dose": tuple("123123"), "arm": ("ctrl",) * 3 + ("heat",) * 3}
     with pytest.raises(ColumnRoleError, match="which column holds the values: v, w"):
         read_dataset(LONG.assign(w=LONG.v / 7))
-    assert_holds(read_dataset(LONG.assign(w=LONG.v / 7), roles="v=values"))
+    assert_holds(read_dataset(LONG.assign(w=LONG.v / 7), roles="v=values"), COUNTS)
 
 
 def test_a_condition_and_a_replicate_together_name_a_sample():
     table = LONG.assign(s=LONG.s.str[:4], rep=LONG.s.str[-1].astype(int))
-    assert_holds(read_dataset(saved(table, index=False)))
+    assert_holds(read_dataset(saved(table, index=False)), COUNTS)
     with pytest.raises(InputError, match="several rows for the same g and s"):
         read_dataset(table.drop(columns="rep"))
+
+
+def test_a_word_in_a_long_table_is_refused_even_in_its_first_row():
+    text = LONG.to_csv(index=False).replace(",ctrl_1,", ",ctrl_1,about ", 1)
+    with pytest.raises(InputError, match=r"about \d+. is not a number"):
+        read_dataset(Upload("long.csv", text.encode()))
 
 
 def test_absent_pairs_are_zero_only_where_zeros_are_never_listed():
@@ -97,14 +98,16 @@ FOLDERS = {
 @pytest.mark.parametrize("tool", FOLDERS)
 def test_a_folder_of_samples_is_joined_zipped_or_not(tool, tmp_path):
     FOLDERS[tool](tmp_path / "run")
-    assert_holds(read_dataset(tmp_path / "run"))
-    assert_holds(read_dataset(shutil.make_archive(tmp_path / "all", "zip", tmp_path, "run")))
+    assert_holds(read_dataset(tmp_path / "run"), COUNTS)
+    assert_holds(
+        read_dataset(shutil.make_archive(tmp_path / "all", "zip", tmp_path, "run")), COUNTS
+    )
 
 
 def test_files_of_one_name_need_their_folders(tmp_path):
     salmon(tmp_path)
     paths = sorted(tmp_path.glob("*/quant.sf"), reverse=True)
-    assert_holds(read_dataset(paths))
+    assert_holds(read_dataset(paths), COUNTS)
     assert_holds(read_dataset(paths, roles="TPM=values"), COUNTS / 7)
     with pytest.raises(InputError, match=r"Several files are called quant\.sf"):
         read_dataset([Upload(path.name, path.read_bytes()) for path in paths])

@@ -11,6 +11,7 @@ from tests.read.made_up import (
     ODDITIES,
     SCALES,
     TRANSFORMS,
+    assert_holds,
     clean_table,
     counts,
     fpkm,
@@ -25,11 +26,6 @@ GENES = pd.Index([f"ENSG{i:011}" for i in range(200)], name="gene")
 COUNTS = pd.DataFrame(counts(random, 200, 8), GENES, SAMPLES)
 FPKM = pd.DataFrame(fpkm(random, COUNTS.to_numpy()), GENES, SAMPLES)
 LOGS = np.log2(COUNTS + 1).round(3)
-
-
-def assert_holds(dataset, table):
-    assert (dataset.genes, dataset.samples) == (tuple(table.index), tuple(table.columns))
-    assert np.array_equal(dataset.values.T, table.to_numpy(np.float32))
 
 
 @pytest.mark.parametrize("scale", SCALES)
@@ -159,6 +155,15 @@ def test_two_measures_that_look_alike_are_asked_about():
     )
 
 
+@pytest.mark.parametrize(
+    "groups", [("N_", "GC_"), ("MCF", "SUM"), ("log_", "stat_"), ("total", "ip")]
+)
+def test_a_series_with_a_failed_library_may_be_named_like_a_statistic(groups):
+    names = [f"{group}{number}" for group in groups for number in range(1, 5)]
+    table = COUNTS.assign(ctrl_1=0, heat_4=0).set_axis(names, axis=1)
+    assert_holds(read_dataset(table), table)
+
+
 def test_a_summary_of_unknown_make_is_asked_about():
     with pytest.raises(ColumnRoleError, match="whether the column Niveau is a sample"):
         read_dataset(FPKM.assign(Niveau=np.exp(np.log(FPKM + 1).mean(axis=1))))
@@ -264,6 +269,13 @@ def test_facts_under_any_heading_are_never_genes_without_a_question(scale, seed)
     if isinstance(read, ColumnRoleError):
         read = read_dataset(saved(beside(table, **facts)), roles=next(iter(read.answers.values())))
     assert_holds(read, table.T)
+
+
+def test_with_samples_in_rows_a_row_of_totals_is_no_sample():
+    table = samples_in_rows("counts", SYMBOLS)
+    below = pd.DataFrame({"Total": table.sum(), "mean": table.mean(), "": np.nan}).T
+    assert_holds(read_dataset(saved(pd.concat([table, below]))), table.T)
+    assert read_dataset(saved(table.rename({"s29": "Total"}))).samples[-1] == "Total"
 
 
 def test_roles_are_saved_with_the_data():

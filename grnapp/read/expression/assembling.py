@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from grnapp.arrays import Floats
 from grnapp.data import limits
 from grnapp.data.dataset import Dataset, GenesIn, Matrix
 from grnapp.errors import InputError
@@ -45,7 +46,7 @@ def assemble(
 
     summaries = [i for i, gene in enumerate(genes) if totals and labels.SUMMARY_ROW.fullmatch(gene)]
     unwanted = {
-        "that hold totals, not genes": summaries,
+        "of totals": summaries,
         "without a gene name": labels.unnamed(genes),
     }
     for why, found in unwanted.items():
@@ -58,6 +59,13 @@ def assemble(
         values, genes = values[:, kept], [genes[i] for i in kept]
 
     names, *_ = [*sample_labels.values(), ()]
+    if isinstance(values, np.ndarray) and (false := _false_samples(values, names)):
+        which = some_of(names[i] or "one without a name or values" for i in false)
+        notes.append(f"Left out what is not a sample: {which}.")
+        real = sorted(set(range(sample_count)) - set(false))
+        values, sample_count = values[real], len(real)
+        sample_labels = {key: [column[i] for i in real] for key, column in sample_labels.items()}
+        names = [names[i] for i in real]
     samples = [
         (names[number] if len(names) else "") or f"Sample {number + 1}"
         for number in range(sample_count)
@@ -83,6 +91,21 @@ def assemble(
         source=name,
         genes_in=genes_in,
     )
+
+
+def _false_samples(values: Floats, names: Sequence[str]) -> list[int]:
+    """Blanks, and the sums or means that a spreadsheet puts below the samples."""
+    blanks = [i for i, name in enumerate(names) if not name and np.isnan(values[i]).all()]
+    named = [i for i, name in enumerate(names) if labels.SUMMARY_ROW.fullmatch(name.title())]
+    if not named or len(names) - len(named) < 2:
+        return blanks
+    total = np.nansum(np.delete(values[:, :100], named, axis=0), axis=0)
+    summaries = total, total / max(len(names) - len(named) - len(blanks), 1)
+    return blanks + [
+        i
+        for i in named
+        if np.isclose(values[i, :100], summaries, rtol=0.01).mean(axis=1).max() > 0.8
+    ]
 
 
 def _check_finite(name: str, values: Matrix, genes: list[str], samples: list[str]) -> None:

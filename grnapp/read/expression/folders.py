@@ -25,7 +25,7 @@ _RESULTS = [
     )
 ] + [re.compile(rf"[._-]?ReadsPerGene\.out\.tab{_PACKING}")]
 _BY_PRODUCT = re.compile(
-    r"^readme|^md5|\.(summary|jcounts|log|out|err|json|ya?ml|md5?|html|pdf|png|sh|[bs]am|bai|gtf)$",
+    r"^readme|^md5|\.(summary|jcounts|log|err|json|ya?ml|md5?|html|pdf|png|sh|[bs]am|bai|gtf)$",
     re.IGNORECASE,
 )
 _TOOL_ENDING = re.compile(

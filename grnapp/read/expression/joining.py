@@ -61,7 +61,7 @@ def join_samples(tables: Mapping[str, Table], name: str, roles: Mapping[str, str
         for key, column in zip(named, ids, strict=True):
             for row, text in zip(genes, table.texts(table.keys[column]), strict=True):
                 row_labels[key][row] = text
-    notes = [f"Joined {count_of(len(tables), 'sample')} by gene name."]
+    notes = [f"Joined {count_of(len(tables), 'sample')} by gene name.", *first.notes]
     joined = Table(name, values, list(tables), row_labels, genes_in="rows", notes=notes)
     joined.columns, joined.gene_names = ballot.columns(), shown
     return joined

@@ -16,7 +16,7 @@ from grnapp.read.expression.joining import choose_values
 from grnapp.read.expression.orientation import AmbiguousOrientationError, find_orientation
 from grnapp.read.expression.roles import headings
 from grnapp.read.expression.roles.verdicts import Ballot, Verdict
-from grnapp.read.expression.table import Table
+from grnapp.read.expression.table import Table, not_a_number
 
 MOST_COLUMNS = 16
 
@@ -124,6 +124,9 @@ def _axes(
 def _spread(
     table: Table, ballot: Ballot, factors: dict[str, _Factor], genes: _Factor, samples: _Factor
 ) -> Table:
+    if words := [cells[-1] for cells in table.column_labels.values()]:
+        # A long table has no rows of text below its header.
+        raise InputError(not_a_number(table.name, table.number_keys[-1], dict(enumerate(words))))
     limits.check_dense_size(table.name, len(genes.names) * len(samples.names))
     values = np.full((len(genes.names), len(samples.names)), np.nan, dtype=np.float32)
     if not ballot.having("gene name", "sample name") and _is_other_way(

@@ -15,17 +15,17 @@ from grnapp.data import limits
 from grnapp.data.dataset import Dataset, GenesIn
 from grnapp.errors import InputError
 from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_file, unpack
-from grnapp.read.cells.r_objects import is_r_file, read_objects, reading_r
-from grnapp.read.cells.rows import read_sheets, text_rows
-from grnapp.read.expression import annotated, folders, frames, hdf5, joining, r_files, tenx
+from grnapp.read.cells.r_objects import is_r_file
+from grnapp.read.cells.rows import text_rows
+from grnapp.read.expression import annotated, folders, frames, hdf5, joining, tenx
 from grnapp.read.expression.delimited import parse_table
 from grnapp.read.expression.geo import read_geo_or_gct
-from grnapp.read.expression.layout import holds_table
 from grnapp.read.expression.long_tables import widened
 from grnapp.read.expression.naming import name_of_files
 from grnapp.read.expression.orientation import AmbiguousOrientationError, find_orientation
 from grnapp.read.expression.roles.assigning import to_dataset
 from grnapp.read.expression.roles.verdicts import ColumnRoleError, Roles, by_heading
+from grnapp.read.expression.sheets import SheetChoiceError, read_r, read_workbook
 from grnapp.read.expression.table import Table
 from grnapp.wording import some_of
 
@@ -45,14 +45,6 @@ __all__ = [
 Source: TypeAlias = "FileSource | Sequence[FileSource] | pd.DataFrame | AnnData"
 _Content: TypeAlias = Dataset | Table | dict[str, Table]
 """The last is a table for each sample."""
-
-
-class SheetChoiceError(InputError):
-    """A workbook or an R file has several tables. Read again with `sheet`."""
-
-    def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.sheets = tuple(sheets)
 
 
 def read_dataset(
@@ -153,16 +145,18 @@ def _read_files(
     checksum = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
     name = name or name_of_files([file.name for file in packed])
     files = sorted(unpack(packed), key=_in_order)
-    if not any(tenx.tenx_part(file.name) == "matrix.mtx" for file in files):
-        wanted = set(folders.sample_files([file.path for file in files]))
-        files = [file for file in files if file.path in wanted]
     if any(file.content.startswith(b"%%MatrixMarket") for file in files):
         return tenx.read_tenx(files, name), name, checksum
+    wanted = set(folders.sample_files([file.path for file in files]))
+    others = dict.fromkeys(file.name for file in files if file.path not in wanted)
+    files = [file for file in files if file.path in wanted]
     if files[0].content.startswith(hdf5.HDF5_SIGNATURE) and len(files) == 1:
         return hdf5.read_hdf5(files[0], layer), name, checksum
     if is_r_file(files[0].content) and len(files) == 1:
-        return _read_r(files[0], sheet, layer), name, checksum
+        return read_r(files[0], sheet, layer), name, checksum
     tables = [_read_table(file, sheet) for file in files]
+    if others:
+        tables[0].notes.append(f"Passed over files that hold no samples: {some_of(others)}.")
     if len(tables) == 1 and not joining.is_one_sample(tables[0]):
         return tables[0], name, checksum
     samples = folders.sample_names([file.path for file in files])
@@ -175,7 +169,7 @@ def _in_order(file: Upload) -> tuple[str, str]:
 
 def _read_table(file: Upload, sheet: str | None) -> Table:
     if is_workbook(file.content):
-        return _read_workbook(file, sheet)
+        return read_workbook(file, sheet)
     if file.content.startswith(b"PAR1"):
         return frames.read_parquet(file)
     lines = file.content.count(b"\n") or file.content.count(b"\r")
@@ -183,48 +177,6 @@ def _read_table(file: Upload, sheet: str | None) -> Table:
     if lines > limits.MAX_LONG_ROWS + limits.SPARE_LINES and not file.content.startswith(b"^"):
         raise limits.too_long(file.name)
     return read_geo_or_gct(file) or parse_table(text_rows(file), file.name, line_count=lines)
-
-
-def _read_workbook(file: Upload, sheet: str | None) -> Table:
-    sheets = read_sheets(file)
-    if sheet is None:
-        # A cover page or a list of notes beside the only table needs no question.
-        choices = [name for name, rows in sheets.items() if holds_table(rows)] or list(sheets)
-        if len(choices) > 1:
-            raise SheetChoiceError(
-                f"{file.name} has several sheets: {some_of(choices, 30)}.", choices
-            ).remedied("Say which holds the expression values", "sheet")
-        sheet = choices[0]
-    elif sheet not in sheets:
-        raise SheetChoiceError(
-            f'{file.name} has no sheet "{sheet}" with content. It has {some_of(sheets, 30)}.',
-            list(sheets),
-        ).remedied("Choose one", "sheet")
-    table = parse_table(sheets[sheet], f"{file.name}, sheet {sheet}")
-    if len(sheets) > 1:
-        table.notes.insert(0, f"Read the sheet {sheet}.")
-    return table
-
-
-def _read_r(file: Upload, sheet: str | None, layer: str | None) -> Table | Dataset:
-    with reading_r(file.name):
-        objects = read_objects(file)
-        choices = r_files.expression_objects(file.name, objects)
-        if sheet not in choices and (sheet is not None or len(choices) > 1):
-            cause = "has several tables" if sheet is None else f'has no table "{sheet}"'
-            raise SheetChoiceError(
-                f"{file.name} {cause}. It has {some_of(choices, 30)}.", choices
-            ).remedied("Say which holds the expression values", "sheet")
-        sheet = sheet or choices[0]
-        read = r_files.read_object(file.name, objects[sheet], layer)
-    notes = [f"Read the object {sheet}."] if len(objects) > 1 else []
-    if isinstance(read, Dataset):
-        return replace(read, notes=(*notes, *read.notes))
-    table = frames.frame_table(read, file.name)
-    table.notes[:0] = notes
-    if not table.row_labels:
-        table.genes_in = None  # pandas has a custom for tables without row names, and R has none.
-    return table
 
 
 def _content_checksum(dataset: Dataset) -> str:

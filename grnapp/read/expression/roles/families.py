@@ -127,7 +127,7 @@ class _Comparison:
 
     def gives_way(self, family: int) -> bool:
         """Whether the best one is surely to be used instead."""
-        if self.ranks[self.best] is not None:
+        if self.ranks[self.best] not in (None, headings.PROCESSED):
             return self.ranks[family] != self.ranks[self.best] or not self.is_measure[family]
         return self.is_counts[self.best] and not self.is_counts[family] and self._is_twin(family)
 

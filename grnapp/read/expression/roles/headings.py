@@ -14,6 +14,8 @@ _GENE_FACT = re.compile(
     r"|p(val(ue)?|adj)|q(val(ue)?)|fdr|(log2?|l)?(fc|foldchange)|conf|stat|sd|stdev|variance"
     r"|basemean|logcpm|aveexpr|mean|average|avg|median|total|sum"
 )
+# With a number, these are as often samples: SUM149, GC_2, total_1.
+_ALSO_SAMPLES = {"sum", "total", "gc", "sd", "id", "stat", "start", "end", "stop"}
 _SAMPLE_FACT = re.compile(
     "batch|replicate|group|class|label|cluster|age|sex|day|hours?|dose|treatment|time|timepoint"
     "|condition|patient|donor"
@@ -29,6 +31,8 @@ _MEASURES = (
     "[fr]pkm|cpm",
     "signal|intensity|expression|abundance|value",
 )
+PROCESSED = len(_MEASURES)
+"""The rank of normalised or logged values. Samples can be called "norm" or "log" too."""
 _NUMBERED_GENE = re.compile(r"(rin|bmi|pca)\d", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
 _SERIAL = re.compile(r"\d+|[ACGT]{8,}|(?<=[\W_a-z])[A-Z]$|(?<=[\W_\d])[a-z]$|^[A-Za-z]$")
@@ -42,7 +46,11 @@ def words(heading: str) -> list[str]:
 
 def gene_facts(headings: Sequence[str]) -> list[bool]:
     """Which headings speak of a position, id or statistic, in a word that most others lack."""
-    found = [set(filter(_GENE_FACT.fullmatch, words(heading))) for heading in headings]
+    found = [
+        set(filter(_GENE_FACT.fullmatch, words(heading)))
+        - (_ALSO_SAMPLES if re.search(r"\d", heading) else set())
+        for heading in headings
+    ]
     counts = Counter(word for each in found for word in each)
     most = max(1, len(headings) // 2)
     return [any(counts[word] <= most for word in each) for each in found]
@@ -67,7 +75,7 @@ def measure_rank(heading: str) -> int | None:
     """Higher for measures that suit less, and None if the heading names none."""
     said = words(heading)
     if {"norm", "normalized", "normalised", "log"}.intersection(said):
-        return len(_MEASURES)
+        return PROCESSED
     ranks = (i for i, kind in enumerate(_MEASURES) if any(re.fullmatch(kind, w) for w in said))
     return next(ranks, None)
 

@@ -52,8 +52,11 @@ def judge_samples(
         is_worded=np.array([i in worded for i in judged]),
     )
     if len(jury.each.values) < _FEWEST_GENES or jury.core.sum() < _FEWEST_SAMPLES:
-        return {i: Verdict("annotation", _HEADED) for i in compress(judged, jury.is_headed)}
-    if not jury.is_serial.all():
+        return {
+            i: Verdict("annotation", _HEADED, sure=headings.is_only_a_gene_fact(names[i]))
+            for i in compress(judged, jury.is_headed)
+        }
+    if not (jury.is_serial & jury.core).all():
         outside = set(compress(judged, ~jury.core))
         serial = [i for i in columns if i not in outside and series[stems[i]] > 1]
         largest = [stem for stem, _ in series.most_common(_MOST_GROUPS)]
@@ -149,8 +152,6 @@ class _Jury:
     def _headed(self, column: int, reason: str) -> Verdict | None:
         if reason:
             return Verdict("annotation", f"{_HEADED}, and {reason}")
-        if self.is_serial[column] and self._has_usual_shape(column):
-            return None
         # A sample can be called "start" or "total".
         is_plain = not self.is_telling and headings.is_only_a_gene_fact(self.names[column])
         return Verdict("annotation", _HEADED, is_plain and self.has_series)
