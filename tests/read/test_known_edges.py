@@ -40,6 +40,7 @@ FILES = {
     "grouped matrix": "Genes,Regulators,\ngene,lexA,crp\nlexA,0,1\nrecA,1,0\nsulA,1,0",
     "grouped list": "Group,Group\nTF,Target\nlexA,recA\nlexA,sulA\ncrp,lexA",
     "padded by Excel": "crp,lexA,recA,sulA,\nlexA,0,0,1,1\ncrp,0,1,0,0",
+    "short header, footnote": "lexA,recA,sulA\nlexA,0,1,1\ncrp,1,0,0\nSee the paper",
     "square matrix": ",lexA,recA,sulA\nlexA,0,1,1\ncrp,1,0,0\nrecA,0,0,0",
 }
 

@@ -43,7 +43,7 @@ def text_lines(file: Upload) -> Iterator[str]:
     if match is None or _NOT_TEXT.search(file.content[:2048].decode(match.encoding, "ignore")):
         raise InputError(
             f"{file.name} is not a table in a format that can be read. Save it as CSV (UTF-8), "
-            "tab-separated text or an Excel workbook; from R, use write.csv()."
+            "tab-separated text or an Excel workbook; from R, use saveRDS()."
         )
     with refusing_damage(file.name, "text"):
         for line in io.TextIOWrapper(io.BytesIO(file.content), encoding=match.encoding):

@@ -140,7 +140,7 @@ def _from_header(head: list[Row]) -> list[Row]:
     if not rows:
         return rows
     first = rows[0].cells
-    if _lacks_corner(first, [row.cells for row in rows[1:]]):
+    if _lacks_corner(first, [row.cells for row in rows[1:] if not _is_prose(row.cells)]):
         first.insert(0, "")
     return [*_commented_header([row for row in head if row.line < rows[0].line], rows), *rows]
 
@@ -176,10 +176,9 @@ def _commented_header(above: list[Row], rows: list[Row]) -> list[Row]:
 
 
 def _is_remark(cells: list[str]) -> bool:
-    first = cells[0]
-    return first.startswith(_MARKS) and (
-        starts_comment(first) or not first.startswith(COMMENT_MARKS)
-    )
+    if not cells[0].startswith(_MARKS):  # The quick answer for nearly every row.
+        return False
+    return starts_comment(cells[0]) or not cells[0].startswith(COMMENT_MARKS)
 
 
 def _filled(cells: list[str]) -> int:

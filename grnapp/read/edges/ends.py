@@ -105,7 +105,8 @@ def _better_matching(
     second = next((i for i in ranked[1:] if not are_synonyms(ranked[0], i)), None)
     if second is None:
         return ends
-    if not are_synonyms(*ends) and 2 * min(fits[i] for i in ends) >= fits[second]:
+    least, are_named = min(fits[i] for i in ends), ends[0] in sides[0] and ends[1] in sides[1]
+    if not are_synonyms(*ends) and (2 * least >= fits[second] or (are_named and least)):
         # A synonym may still be found more often, as ids are beside outdated symbols.
         best = [next(i for i in ranked if are_synonyms(end, i)) for end in ends]
         return [i if 0.9 * fits[i] > fits[end] else end for end, i in zip(ends, best, strict=True)]
@@ -115,7 +116,7 @@ def _better_matching(
 
 def _could_name(cells: np.ndarray) -> bool:
     """Words, or numbers that are more like Entrez ids than like ranks, labels or counts."""
-    if any(is_word(cell) and len(cell) > 1 for cell in set(cells)):
+    if any(is_word(cell) and cell != "+" for cell in set(cells)):
         return True
     numbers = sorted(int(cell) for cell in cells if cell.isdecimal())
     is_whole = 2 * len(numbers) > len(cells)

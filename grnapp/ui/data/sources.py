@@ -27,7 +27,7 @@ def choose_table() -> None:
     )
     questions.ask_or_explain(session.TABLE)
     st.caption(
-        "CSV, TSV, Excel, GEO, GCT, featureCounts, Parquet, h5ad, loom or 10x, zipped or not. "
+        "CSV, TSV, Excel, GEO, GCT, featureCounts, Parquet, h5ad, loom, 10x or R, zipped or not. "
         "Raw counts are fine. Select files that belong together (10x, or one a sample) at once."
     )
     st.markdown("#### No data at hand? Try an example")
