@@ -63,7 +63,7 @@ def show_columns(loaded: DraftData) -> None:
             for column in columns.each
             if wanted in (None, column.role) and text.casefold() in column.heading.casefold()
         ]
-        cards = st.container()
+        cards = st.container(gap="xxsmall")
         with st.container(horizontal=True, vertical_alignment="center"):
             pages = max(1, -(-len(found) // _PER_PAGE))
             page = (
@@ -75,7 +75,12 @@ def show_columns(loaded: DraftData) -> None:
                 _change_all(loaded, found)
         with cards:
             shown = found[(page - 1) * _PER_PAGE :][:_PER_PAGE]
-            for place, column in zip(st.columns(_PER_PAGE, gap="xsmall"), shown, strict=False):
+            # In a row of their own, headings that wrap leave the cells in line.
+            tops = st.columns(_PER_PAGE, gap="xsmall", vertical_alignment="bottom")
+            places = st.columns(_PER_PAGE, gap="xsmall")
+            for top, place, column in zip(tops, places, shown, strict=False):
+                colour = _COLOURS.get(column.role, "gray")
+                top.markdown(f":{colour}[**{inert(shortened(column.heading))}**]")
                 with place.container(border=True, height="stretch", gap="xsmall"):
                     _show_column(loaded, column)
             if not found:
@@ -83,7 +88,6 @@ def show_columns(loaded: DraftData) -> None:
 
 
 def _show_column(loaded: DraftData, column: Column) -> None:
-    st.markdown(f":{_COLOURS.get(column.role, 'gray')}[**{inert(shortened(column.heading))}**]")
     st.text("\n".join(shortened(cell, 15) or "\N{NO-BREAK SPACE}" for cell in column.cells))
     roles = loaded.dataset.columns.roles
     # A new key after each change or refusal, so that the role shown is the one in force.

@@ -122,18 +122,19 @@ class Ballot:
         )
 
     def question(self, text: str, answers: Mapping[str, Mapping[str, Role]]) -> ColumnRoleError:
-        ways = [
-            " ".join([f'"{key}={role}"' for key, role in roles.items()][:3])
-            + " ..." * (len(roles) > 3)
-            for roles in list(answers.values())[:2]
-        ]
+        likely, other = map(_spelled_out, list(answers.values())[:2])
         error = ColumnRoleError(text, answers, self.columns())
-        return error.remedied(f"Answer {' or '.join(ways)}", "roles")
+        return error.remedied(f"Answer {likely} (or else {other}), giving each", "roles")
 
     def columns(self) -> Columns:
         tops = self.table.tops()
         each = (Column(key, role, why, tops[key]) for key, (role, why, _) in self._verdicts.items())
         return Columns(tuple(each), self.roles)
+
+
+def _spelled_out(roles: Mapping[str, Role]) -> str:
+    first, *rest = [f'"{key}={role}"' for key, role in roles.items()]
+    return " and ".join([first, *(["so on"] if rest[2:] else rest)])
 
 
 def _chosen(
