@@ -1,29 +1,30 @@
-"""Simulated steady-state expression data with a known network.
-
-The model follows GeneNetWeaver (Schaffter, Marbach and Floreano 2011) in outline: a modular network
-with hubs, signed Hill kinetics, a small random perturbation of every gene in every sample, and
-noise. Unlike GeneNetWeaver's, the network has no feedback loops, so its steady state is exact.
-"""
+"""Simulated expression data with a known network: steady states, or courses in time."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from grnapp.arrays import Floats, Ints
+from grnapp.arrays import Floats
 from grnapp.errors import InputError
+from grnapp.resources.kinetics import Kinetics, draw_network
 
-_GENES_PER_MODULE = 25
-_REGULATORS_PER_MODULE = 5
-_SHARE_WITHIN_MODULE = 0.75
+_Names: TypeAlias = np.typing.NDArray[np.str_]
+
 _SHARE_ACTIVATING = 0.6
-_MEAN_EXTRA_INPUTS = 1.5
 _PERTURBATION = 0.7
 _INTRINSIC_NOISE = 0.05
 _MEASUREMENT_NOISE = 0.12
-_BASAL_LEVEL = 0.02
+_TIMES = (0, 0.5, 1, 1.5, 2, 3, 4, 5, 5.5, 6, 6.5, 7, 8, 9, 10)
+_SHARE_PUSHED = 1 / 3
+_PUSH = 1.5
+_FLUCTUATION = 0.1
+_PROTEIN_LIFETIME = 0.5
+_LONGEST_STEP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,8 @@ class Simulation:
     """The genes that were allowed to regulate. Not every one of them has a target."""
     treated: tuple[str, ...] = ()
     """The samples that share a treatment on top of their own perturbations."""
+    sample_sheet: pd.DataFrame | None = None
+    """For a time course or replicates: which samples belong together."""
 
     def counts(
         self, *, depth: float = 1000.0, dispersion: float = 0.02, seed: int = 0
@@ -64,110 +67,123 @@ def simulate(
     *,
     regulators: int | None = None,
     treated: int = 0,
+    replicates: int = 1,
     seed: int = 0,
 ) -> Simulation:
     """Draw a network and one steady state of it for each sample.
 
     `regulators` is how many genes may regulate (default: all). In the last `treated` samples, the
-    same tenth of those is also pushed up or down. The order of the genes says nothing about them.
+    same tenth of those is also pushed up or down. Each run of `replicates` samples shares its
+    perturbations and differs by noise. The order of the genes says nothing about them.
     """
-    regulators = genes if regulators is None else regulators
-    if genes < 2 or samples < 1:
-        raise InputError("A simulation needs at least 2 genes and 1 sample.")
-    if not 1 <= regulators <= genes:
-        raise InputError(f"The number of regulators must be between 1 and {genes}.")
+    if samples < 1 or replicates < 1:
+        raise InputError("A simulation needs at least 1 sample and 1 replicate.")
     if not 0 <= treated <= samples:
         raise InputError(f"The number of treated samples must be between 0 and {samples}.")
-
     rng = np.random.default_rng(seed)
-    sources, targets = _draw_network(genes, regulators, rng)
-    signs = np.where(rng.random(len(sources)) < _SHARE_ACTIVATING, 1, -1)
-    names = _numbered("G", genes)
-    name_of = names[rng.permutation(genes)]
-
-    perturbations = rng.normal(0.0, _PERTURBATION, (genes, samples))
-    responders = rng.choice(regulators, max(1, regulators // 10), replace=False)
+    network = _Network(genes, regulators, rng)
+    condition = np.arange(samples) // replicates
+    perturbations = rng.normal(0.0, _PERTURBATION, (genes, condition[-1] + 1))[:, condition]
+    responders = rng.choice(network.regulators, max(1, network.regulators // 10), replace=False)
     response = rng.choice([-1.5, 1.5], (len(responders), 1)) * _PERTURBATION
     perturbations[responders, samples - treated :] += response
-    levels = _steady_states(sources, targets, signs, perturbations, rng)
-    levels *= rng.lognormal(0.0, _MEASUREMENT_NOISE, levels.shape)
-
-    sample_names = _numbered("sample_", samples)
-    edges = pd.DataFrame({"regulator": name_of[sources], "target": name_of[targets], "sign": signs})
-    return Simulation(
-        expression=pd.DataFrame(levels[np.argsort(name_of)].T, index=sample_names, columns=names),
-        edges=edges.sort_values(["regulator", "target"], ignore_index=True),
-        regulators=tuple(sorted(name_of[:regulators].tolist())),
-        treated=tuple(sample_names[samples - treated :].tolist()),
-    )
-
-
-def _numbered(prefix: str, count: int) -> np.typing.NDArray[np.str_]:
-    return np.array([f"{prefix}{number:0{len(str(count))}d}" for number in range(1, count + 1)])
-
-
-def _draw_network(genes: int, regulators: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Edges as (sources, targets), sorted by target. A source always precedes its target."""
-    modules = max(1, min(genes // _GENES_PER_MODULE, regulators // _REGULATORS_PER_MODULE))
-    # A heavy tail makes hubs; the cap keeps one of them from owning the whole network.
-    appeal = np.minimum(1 + rng.pareto(1.0, regulators), 40.0)
-    # The first gene of each module has no regulator.
-    targets = np.repeat(
-        np.arange(modules, genes), 1 + rng.poisson(_MEAN_EXTRA_INPUTS, genes - modules)
-    )
-
-    def draw_sources(pool: Ints, targets: Ints) -> Ints:
-        cumulative = np.cumsum(appeal[pool])
-        available = cumulative[np.searchsorted(pool, targets) - 1]
-        drawn: Ints = pool[np.searchsorted(cumulative, rng.random(len(targets)) * available)]
-        return drawn
-
-    sources = draw_sources(np.arange(regulators), targets)
-    module_of_edge = np.where(
-        rng.random(len(targets)) < _SHARE_WITHIN_MODULE, targets % modules, -1
-    )
-    for module in range(modules):
-        inside = np.flatnonzero(module_of_edge == module)
-        sources[inside] = draw_sources(np.arange(module, regulators, modules), targets[inside])
-    targets, sources = np.divmod(np.unique(targets * genes + sources), genes)
-    return sources, targets
-
-
-def _steady_states(
-    sources: Ints, targets: Ints, signs: Ints, perturbations: Floats, rng: np.random.Generator
-) -> Floats:
-    """Genes x samples: level = activation, its odds scaled by exp(perturbation), times noise.
-
-    An edge's input is x^n / (x^n + k^n) for an activator at level x, and one minus that for a
-    repressor. A gene's activation is the weighted mean of its inputs, or, where its regulators
-    must cooperate, their weighted geometric mean.
-    """
-    genes, samples = perturbations.shape
-    steepness = rng.uniform(1.5, 4.0, (len(sources), 1))
-    threshold = rng.lognormal(0.0, 0.5, (len(sources), 1)) * 0.5
-    weight = rng.uniform(0.3, 1.0, (len(sources), 1))
-    cooperative = rng.random((genes, 1)) < 0.4
+    kinetics = network.draw_kinetics(rng)
     noise = rng.lognormal(0.0, _INTRINSIC_NOISE, (genes, samples))
+    sheet = {"condition": _numbered("condition_", condition[-1] + 1)[condition]}
+    levels = kinetics.steady_states(perturbations, noise)
+    return network.measured(levels, rng, sheet if replicates > 1 else {}, treated)
 
-    def level(which: Ints, activation: Floats | float) -> Floats:
-        active = activation * np.exp(perturbations[which])
-        share: Floats = active / (active + 1 - activation)
-        return (_BASAL_LEVEL + (1 - _BASAL_LEVEL) * share) * noise[which]
 
-    depth = np.zeros(genes, dtype=np.intp)
-    for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
-        depth[target] = max(depth[target], depth[source] + 1)
+def simulate_time_courses(
+    genes: int = 100,
+    conditions: int = 10,
+    *,
+    times: Sequence[float] = _TIMES,
+    regulators: int | None = None,
+    replicates: int = 1,
+    paired: bool = True,
+    seed: int = 0,
+) -> Simulation:
+    """Draw a network, and follow it through `times`, in units of a typical mRNA's lifetime.
 
-    levels = np.empty((genes, samples))
-    roots = np.flatnonzero(depth == 0)
-    levels[roots] = level(roots, 0.5)
-    for layer in range(1, depth.max() + 1):
-        edges = np.flatnonzero(depth[targets] == layer)
-        regulated, starts = np.unique(targets[edges], return_index=True)
-        exponent = steepness[edges] * signs[edges, None]
-        inputs = 1 / (1 + (threshold[edges] / levels[sources[edges]]) ** exponent)
-        total = np.add.reduceat(weight[edges], starts)
-        additive = np.add.reduceat(weight[edges] * inputs, starts) / total
-        joint = np.exp(np.add.reduceat(weight[edges] * np.log(inputs), starts) / total)
-        levels[regulated] = level(regulated, np.where(cooperative[regulated], joint, additive))
-    return levels
+    Each condition pushes a third of the genes from time 0, and lets them relax from half-way.
+    Genes fluctuate, and act through proteins, which trail their mRNA. A replicate is one culture
+    followed through time if `paired`; otherwise every sample is a culture of its own.
+    """
+    if conditions < 1 or replicates < 1:
+        raise InputError("A simulation needs at least 1 condition and 1 replicate.")
+    if len(times) < 2 or times[0] < 0 or np.diff(times).min() <= 0:
+        raise InputError("Give two or more rising times, from 0 on.")
+    rng = np.random.default_rng(seed)
+    network = _Network(genes, regulators, rng)
+    kinetics = network.draw_kinetics(rng)
+    condition, replicate, point = np.indices((conditions, replicates, len(times))).reshape(3, -1)
+    series = condition * replicates + replicate
+    culture = series if paired else np.arange(len(series))
+    pushes = rng.normal(0.0, _PUSH, (genes, conditions))
+    pushes *= rng.random(pushes.shape) < _SHARE_PUSHED
+    pushes = pushes[:, condition[np.unique(culture, return_index=True)[1]]]
+    levels = _followed(kinetics, pushes, times, rng)[point, :, culture].T
+    sheet = {
+        "condition": _numbered("condition_", conditions)[condition],
+        **({"series": _numbered("series_", series[-1] + 1)[series]} if paired else {}),
+        "time": np.array([f"{time:g}" for time in times])[point],
+    }
+    return network.measured(levels, rng, sheet)
+
+
+def _followed(
+    kinetics: Kinetics, pushes: Floats, times: Sequence[float], rng: np.random.Generator
+) -> Floats:
+    """Times x genes x cultures. They rest for a while before time 0, so that they differ there."""
+    lifetimes = rng.lognormal(0.0, 0.5, (len(pushes), 1))
+    levels = proteins = kinetics.steady_states(0 * pushes, np.ones(pushes.shape))
+    now, states = -2.0, []
+    for time in times:
+        moments, step = np.linspace(
+            now, time, int((time - now) / _LONGEST_STEP) + 1, endpoint=False, retstep=True
+        )
+        for moment in moments:
+            tendencies = kinetics.tendencies(proteins, pushes * (0 <= moment < times[-1] / 2))
+            proteins = levels + (proteins - levels) * np.exp(-step / _PROTEIN_LIFETIME)
+            levels = tendencies + (levels - tendencies) * np.exp(-step / lifetimes)
+            levels *= rng.lognormal(0.0, _FLUCTUATION * np.sqrt(step), levels.shape)
+        now = time
+        states.append(levels)
+    return np.stack(states)
+
+
+class _Network:
+    def __init__(self, genes: int, regulators: int | None, rng: np.random.Generator) -> None:
+        self.regulators = genes if regulators is None else regulators
+        if genes < 2:
+            raise InputError("A simulation needs at least 2 genes.")
+        if not 1 <= self.regulators <= genes:
+            raise InputError(f"The number of regulators must be between 1 and {genes}.")
+        self._sources, self._targets = draw_network(genes, self.regulators, rng)
+        self._signs = np.where(rng.random(len(self._sources)) < _SHARE_ACTIVATING, 1, -1)
+        self._names = _numbered("G", genes)[rng.permutation(genes)]
+
+    def draw_kinetics(self, rng: np.random.Generator) -> Kinetics:
+        return Kinetics(len(self._names), self._sources, self._targets, self._signs, rng)
+
+    def measured(
+        self, levels: Floats, rng: np.random.Generator, sheet: Mapping[str, _Names], treated: int = 0
+    ) -> Simulation:
+        levels = levels * rng.lognormal(0.0, _MEASUREMENT_NOISE, levels.shape)
+        names, order = self._names, np.argsort(self._names)
+        samples = _numbered("sample_", levels.shape[1])
+        edges = pd.DataFrame(
+            {"regulator": names[self._sources], "target": names[self._targets], "sign": self._signs}
+        )
+        return Simulation(
+            expression=pd.DataFrame(levels[order].T, index=samples, columns=names[order]),
+            edges=edges.sort_values(["regulator", "target"], ignore_index=True),
+            regulators=tuple(sorted(names[: self.regulators].tolist())),
+            treated=tuple(samples[len(samples) - treated :].tolist()),
+            sample_sheet=pd.DataFrame(sheet, index=samples) if sheet else None,
+        )
+
+
+def _numbered(prefix: str, count: int) -> _Names:
+    return np.array([f"{prefix}{number:0{len(str(count))}d}" for number in range(1, count + 1)])
