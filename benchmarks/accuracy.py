@@ -21,8 +21,8 @@ Result = dict[str, Any]
 
 
 def _cost(data: PreparedData, recipe: Recipe) -> float:
-    problem = pose(data, recipe)
-    return sum(cost_of(each.method.solver(problem, each.parameters, 0)) for each in recipe.members)
+    problems = pose(data, recipe)
+    return sum(cost_of(m.method.solver(problems[m.name], m.parameters, 0)) for m in recipe.members)
 
 
 def _at_a_tenth(recipe: Recipe) -> Recipe:

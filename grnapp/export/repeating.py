@@ -77,7 +77,7 @@ def repeat_of(inferred: Inferred) -> Repeat:
     repeat = Repeat(["grnapp", "infer"])
     _add_inputs(repeat, inferred.data)
     repeat.arguments += "--method", inferred.recipe.name
-    repeat.arguments += _pairs("--set", inferred.recipe.settings)
+    repeat.arguments += _pairs("--set", inferred.recipe.settings_on(inferred.data.design))
     repeat.arguments += "--seed", str(inferred.seed), "-o", "ranking.csv"
     return repeat
 

@@ -14,6 +14,7 @@ from grnapp.engine.memory import Sizes, memory_needed, require_memory
 from grnapp.engine.threads import Threads, serial_blas
 from grnapp.inference.probing import rounds_of, seconds_per_fit, timed
 from grnapp.inference.running import assemble, sizes_of
+from grnapp.inference.timing import settled, step_count
 from grnapp.inference.warming import PROBE_DRAWS, short_solver, tiny_solver, warm_up
 from grnapp.methods.base import Solver
 from grnapp.methods.problem import Problem
@@ -49,12 +50,18 @@ def estimate(data: PreparedData, recipe: Recipe, workers: int | None = None) -> 
     """Raises `InputError`, before any probe, for a run that cannot fit in memory."""
     workers, sizes = Threads(workers).workers, sizes_of(data, recipe)
     require_memory(sizes, workers)
+    recipe = settled(data, recipe)
     warm_up(recipe)
     part = cache(partial(_part, data))
     with serial_blas():
         chunked = _assembling(recipe, sizes) + _setting_up(recipe, sizes, part)
         budget = _PROBE_SECONDS / len(recipe.members)
-        solving = [_solving(member, sizes, part, budget) for member in recipe.members]
+        # A lagged member has a step for a sample, and as many samples stand in for those.
+        steps = replace(sizes, samples=min(step_count(data.design), sizes.samples))
+        solving = [
+            _solving(member, steps if member.lag == "on" else sizes, part, budget)
+            for member in recipe.members
+        ]
     cores = min(workers, Threads().workers)
     # Only parts of set-up and assembling are shared among the cores.
     others = chunked / math.sqrt(cores) + _saving(sizes)

@@ -12,6 +12,7 @@ from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
 from grnapp.inference.running import Journal, run_recipe, versions
+from grnapp.inference.timing import settled
 from grnapp.methods.problem import stream_key
 from grnapp.methods.recipe import Member, Recipe
 from grnapp.methods.saved_recipe import SavedRecipe
@@ -29,6 +30,10 @@ class Inference:
     recipe: Recipe
     seed: int = 0
     executor: Executor = field(default_factory=Threads)
+
+    def __post_init__(self) -> None:
+        # Checks alter the data, and must not thereby alter the form of the inference.
+        object.__setattr__(self, "recipe", settled(self.data, self.recipe))
 
     def ranking(self, monitor: Monitor | None = None, journal: Journal | None = None) -> Ranking:
         """With its provenance."""

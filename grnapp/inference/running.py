@@ -17,8 +17,10 @@ from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor, Tallies, cost_of, solve
 from grnapp.engine.threads import Threads, serial_blas
 from grnapp.errors import InputError
+from grnapp.inference.timing import settled
 from grnapp.methods.base import Correction, Solver
 from grnapp.methods.blends import Rule
+from grnapp.methods.lagging import lagged
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.recipe import Member, Recipe
 from grnapp.methods.saved_recipe import SavedMember
@@ -53,6 +55,7 @@ def run_recipe(
     """Run every member and combine them. Raises `CancelledError` if the monitor is cancelled."""
     executor, monitor = executor or Threads(), monitor or Monitor()
     require_memory(sizes_of(data, recipe), executor.workers)
+    recipe = settled(data, recipe)
     raw: dict[str, Ranking] = {}
     costs: dict[str, float] = {}
     for member in recipe.members:
@@ -65,10 +68,11 @@ def run_recipe(
         return awaited(in_background(shared), monitor.checkpoint)
 
     def set_up() -> dict[str, Solver]:
-        problem, solvers = pose(data, recipe), {}
+        problems, solvers = pose(data, recipe), {}
         with serial_blas():
             for member in left:
                 monitor.checkpoint()
+                problem = problems[member.name]
                 solvers[member.name] = member.method.solver(problem, member.parameters, seed)
         return solvers
 
@@ -85,7 +89,7 @@ def run_recipe(
                 problem.names(problem.regulators),
                 problem.names(problem.targets),
                 member.name,
-                member.method.directed,
+                member.method.directed or member.lag == "on",
             )
             if journal:
                 journal.save_member(member, raw[member.name], costs[member.name])
@@ -108,19 +112,19 @@ def sizes_of(data: PreparedData, recipe: Recipe) -> Sizes:
     )
 
 
-def pose(data: PreparedData, recipe: Recipe) -> Problem:
-    """The problem that the members solve.
+def pose(data: PreparedData, recipe: Recipe) -> dict[str, Problem]:
+    """The problem that each member of a settled recipe solves.
 
     Corrections compare an edge with its regulator's other edges, and a short list of chosen
     targets is no fair background. Other genes are then scored too, and left out of the result.
     """
     problem = Problem.of(data)
-    wanted = sizes_of(data, recipe).targets - len(problem.targets)
-    if not wanted:
-        return problem
-    others = np.setdiff1d(np.arange(len(problem.genes)), problem.targets)
-    extra = np.random.default_rng(stream_key("background")).permutation(others)[:wanted]
-    return replace(problem, targets=np.union1d(problem.targets, extra))
+    if wanted := sizes_of(data, recipe).targets - len(problem.targets):
+        others = np.setdiff1d(np.arange(len(problem.genes)), problem.targets)
+        extra = np.random.default_rng(stream_key("background")).permutation(others)[:wanted]
+        problem = replace(problem, targets=np.union1d(problem.targets, extra))
+    in_time = cache(partial(lagged, problem))
+    return {member.name: in_time() if member.lag == "on" else problem for member in recipe.members}
 
 
 def assemble(recipe: Recipe, raw: Mapping[str, Ranking], targets: tuple[str, ...]) -> Ranking:

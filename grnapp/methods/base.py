@@ -12,6 +12,7 @@ from grnapp.methods.problem import Problem
 from grnapp.parallel import Checkpoint as Checkpoint
 
 Correction: TypeAlias = Literal["none", "hub", "background"]
+Lag: TypeAlias = Literal["auto", "on", "off"]
 Group: TypeAlias = Literal[
     "Recommended",
     "From the NIMEFI and PLSNET papers",
@@ -57,6 +58,17 @@ class Parameters(BaseModel):
         le=100,
         title="Weight",
         description="This method's say in a mean or product of ranks. Alone, it has no effect.",
+    )
+
+
+class LaggableParameters(Parameters):
+    """For a method that sees its targets only through `Problem.outcomes` or `target_values`."""
+
+    lag: Lag = Field(
+        "off",
+        title="Lag in time",
+        description="on explains each gene by its regulators one time point earlier, and needs a "
+        "time course; auto does so where the data show that it helps.",
     )
 
 

@@ -1,7 +1,7 @@
 """The named combinations of methods."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from grnapp.methods.base import Citation, Group
@@ -23,6 +23,8 @@ class Blend:
     rule: Rule
     group: Group = "Recommended"
     citation: Citation | None = None
+    lagged_weights: Mapping[str, float] = field(default_factory=dict)
+    """The weights that members have by default once another member is lagged."""
 
 
 _BLENDS = (
@@ -31,8 +33,9 @@ _BLENDS = (
         title="Consensus",
         summary="the weighted rank product of complementary methods",
         advice="The safe choice: strong on real data, and good on simulated.",
-        members={"regulon": {"weight": 2}, "ennet": {"rounds": 500}},
+        members={"regulon": {"weight": 2}, "ennet": {"rounds": 500, "lag": "auto"}},
         rule="product",
+        lagged_weights={"regulon": 0.1},
     ),
     Blend(
         name="hub-refined",
@@ -40,9 +43,9 @@ _BLENDS = (
         summary="the weighted rank product of hub-refined methods",
         advice="For simulated benchmarks only, where it is the best choice.",
         members={
-            "ennet": {"weight": 2},
-            "genie3": {"trees": 200, "candidates": "all", "correction": "hub"},
-            "tigress": {"correction": "hub"},
+            "ennet": {"weight": 2, "lag": "auto"},
+            "genie3": {"trees": 200, "candidates": "all", "correction": "hub", "lag": "auto"},
+            "tigress": {"correction": "hub", "lag": "auto"},
         },
         rule="product",
     ),

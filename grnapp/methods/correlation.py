@@ -3,14 +3,14 @@
 import numpy as np
 
 from grnapp.arrays import Floats
-from grnapp.methods.base import Checkpoint, Citation, Method, Parameters, Solver
+from grnapp.methods.base import Checkpoint, Citation, LaggableParameters, Method, Solver
 from grnapp.methods.problem import Problem
 
 _RELEVANCE_NETWORKS = Citation("Butte et al. (2000), PNAS 97(22): 12182", "10.1073/pnas.220392197")
 
 
 class _Pearson(Solver):
-    def __init__(self, problem: Problem, parameters: Parameters, seed: int) -> None:
+    def __init__(self, problem: Problem, parameters: LaggableParameters, seed: int) -> None:
         self.problem = problem
         self._regulators = self._transform(problem.regulator_values()) / problem.samples
         self.seconds = 3e-11 * self._regulators.size + 1e-7 * problem.samples
@@ -37,7 +37,7 @@ PEARSON = Method(
     summary="the absolute Pearson correlation",
     advice="Plain co-expression: a baseline, full of indirect edges.",
     citation=_RELEVANCE_NETWORKS,
-    parameters=Parameters,
+    parameters=LaggableParameters,
     solver=_Pearson,
     group="Pairwise methods",
     directed=False,
@@ -48,7 +48,7 @@ SPEARMAN = Method(
     summary="the absolute Spearman rank correlation",
     advice="Co-expression that outlying samples cannot dominate.",
     citation=_RELEVANCE_NETWORKS,
-    parameters=Parameters,
+    parameters=LaggableParameters,
     solver=_Spearman,
     group="Pairwise methods",
     directed=False,

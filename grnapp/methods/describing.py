@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from grnapp.methods.base import Parameters
+from grnapp.methods.base import LaggableParameters
 from grnapp.methods.blends import BLENDS, Rule
 from grnapp.methods.recipe import Member, Recipe, build_recipe, catalogue
 from grnapp.methods.registry import single_methods
@@ -64,7 +64,7 @@ def describe_recipe(recipe: Recipe) -> dict[str, dict[str, Any]]:
 def describe_member(member: Member, *, alone: bool) -> dict[str, dict[str, Any]]:
     """The method's own parameters first. A weight means nothing outside a blend."""
     fields = describe_fields(member.parameters)
-    shared = {key: fields.pop(key) for key in Parameters.model_fields}
+    shared = {key: fields.pop(key) for key in LaggableParameters.model_fields if key in fields}
     return fields | {key: field for key, field in shared.items() if not alone or key != "weight"}
 
 

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from grnapp.kernels.batches import Batch
 from grnapp.kernels.elastic_net import Settings, add_elastic_net_draws
-from grnapp.methods.base import Method, Parameters, Solver
+from grnapp.methods.base import LaggableParameters, Method, Solver
 from grnapp.methods.draws import single_fit
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.subsampling import NIMEFI, Subsampling, SubsamplingSolver
 
 
-class ElasticNetParameters(Parameters):
+class ElasticNetParameters(LaggableParameters):
     mixing: float = Field(
         0.3, ge=0.01, le=1, title="Mixing (alpha)", description="1 is the lasso; near 0, ridge."
     )

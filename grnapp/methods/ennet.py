@@ -16,8 +16,8 @@ from grnapp.methods.base import (
     Checkpoint,
     Citation,
     Correction,
+    LaggableParameters,
     Method,
-    Parameters,
     Solver,
     correction_field,
     ensemble_field,
@@ -29,7 +29,7 @@ _ROUNDS_AT_ONCE = 10
 """On small data a round is so short that threads would queue for Python between rounds."""
 
 
-class EnnetParameters(Parameters):
+class EnnetParameters(LaggableParameters):
     correction: Correction = correction_field("hub")
     rounds: int = ensemble_field(5000, "Rounds", "How many stumps are fitted for each target.")
     rate: float | None = Field(
@@ -79,7 +79,8 @@ class _Ennet(Solver):
 
     def finish(self, totals: Floats) -> Floats:
         totals /= np.maximum(totals.sum(axis=0), np.finfo(np.float32).tiny)
-        for row, effects in _knockout_effects(self.problem) if self._parameters.knockouts else ():
+        measured = self.problem.unlagged or self.problem
+        for row, effects in _knockout_effects(measured) if self._parameters.knockouts else ():
             others = self.problem.targets != self.problem.regulators[row]
             before = totals[row, others].var()
             totals[row] *= effects

@@ -9,11 +9,18 @@ from pydantic import Field, field_validator
 from grnapp.arrays import Floats
 from grnapp.kernels.forest import forest_importances
 from grnapp.kernels.splits import linear_codes, rank_codes
-from grnapp.methods.base import Checkpoint, Citation, Method, Parameters, Solver, ensemble_field
+from grnapp.methods.base import (
+    Checkpoint,
+    Citation,
+    LaggableParameters,
+    Method,
+    Solver,
+    ensemble_field,
+)
 from grnapp.methods.problem import Problem, stream_key
 
 
-class Genie3Parameters(Parameters):
+class Genie3Parameters(LaggableParameters):
     trees: int = ensemble_field(1000, "Trees", "How many trees are grown for each target.")
     candidates: Literal["sqrt", "all"] | int = Field(
         "sqrt",
@@ -61,7 +68,7 @@ class _Genie3(Solver):
             importances = forest_importances(
                 self._codes,
                 len(problem.regulators),
-                problem.values[:, gene].copy(),
+                problem.outcomes[:, gene].copy(),
                 int(own),
                 self._candidates,
                 self._extra_trees,

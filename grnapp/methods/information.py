@@ -8,7 +8,7 @@ from pydantic import Field
 
 from grnapp.arrays import Floats, Ints
 from grnapp.kernels import information
-from grnapp.methods.base import Checkpoint, Citation, Method, Parameters, Solver
+from grnapp.methods.base import Checkpoint, Citation, LaggableParameters, Method, Solver
 from grnapp.methods.problem import Problem
 
 Estimator = Literal["b-spline", "gaussian"]
@@ -22,7 +22,7 @@ def estimator_field(default: Estimator) -> Estimator:
     )
 
 
-class InformationParameters(Parameters):
+class InformationParameters(LaggableParameters):
     estimator: Estimator = estimator_field("b-spline")
     bins: int | None = Field(
         None,

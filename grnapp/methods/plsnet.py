@@ -12,8 +12,8 @@ from grnapp.kernels.randomness import bootstraps
 from grnapp.methods.base import (
     Citation,
     Correction,
+    LaggableParameters,
     Method,
-    Parameters,
     Solver,
     correction_field,
     ensemble_field,
@@ -22,7 +22,7 @@ from grnapp.methods.draws import Hands, SharedDrawSolver
 from grnapp.methods.problem import Problem, stream_key
 
 
-class PlsnetParameters(Parameters):
+class PlsnetParameters(LaggableParameters):
     correction: Correction = correction_field("hub")
     draws: int = ensemble_field(1000, "Draws (T)", "How many bootstrap samples are fitted.")
     candidates: int | None = Field(

@@ -30,6 +30,10 @@ class Problem:
     design: Design = _NO_DESIGN
     """In the order of `values`."""
     aliases: Mapping[str, str] = field(default_factory=dict)
+    later: Floats | None = None
+    """In the lagged form: what follows each row of `values`, standardised likewise."""
+    unlagged: Problem | None = None
+    """In the lagged form: the samples that it was made from."""
 
     @classmethod
     def of(cls, data: PreparedData) -> Problem:
@@ -66,6 +70,11 @@ class Problem:
     def samples(self) -> int:
         return len(self.values)
 
+    @property
+    def outcomes(self) -> Floats:
+        """What is to be explained of each gene."""
+        return self.values if self.later is None else self.later
+
     def names(self, positions: Ints) -> tuple[str, ...]:
         return tuple(self.genes[position] for position in positions)
 
@@ -73,7 +82,7 @@ class Problem:
         return self.values.take(self.regulators, axis=1)
 
     def target_values(self, targets: slice) -> Floats:
-        return self.values.take(self.targets[targets], axis=1)
+        return self.outcomes.take(self.targets[targets], axis=1)
 
     def own_rows(self, targets: slice) -> Ints:
         """Each of these targets' position among the regulators, or -1."""

@@ -1,12 +1,14 @@
 """Turns a method's name and users' settings into a complete, checked description of a run."""
 
+from __future__ import annotations
+
 import difflib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias, cast, get_args
 
 from grnapp.errors import InputError
-from grnapp.methods.base import Group, Method, Parameters
+from grnapp.methods.base import Group, Lag, LaggableParameters, Method, Parameters
 from grnapp.methods.blends import BLENDS, Blend, Rule
 from grnapp.methods.registry import single_methods
 from grnapp.settings import validated
@@ -21,6 +23,13 @@ class Member:
     def name(self) -> str:
         return self.method.name
 
+    @property
+    def lag(self) -> Lag:
+        return self.parameters.lag if isinstance(self.parameters, LaggableParameters) else "off"
+
+    def changed(self, **parameters: object) -> Member:
+        return Member(self.method, self.parameters.model_copy(update=parameters))
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -29,6 +38,17 @@ class Recipe:
     name: str
     members: tuple[Member, ...]
     rule: Rule = "mean"
+    lagged_weights: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """Those of its blend that no setting overrules, and that `with_lag` has yet to apply."""
+    lag_reason: str = field(default="", compare=False)
+    """A sentence on why a `lag` of "auto" became what it is."""
+
+    def with_lag(self, lag: Lag, reason: str) -> Recipe:
+        """With `lag` in place of "auto", and the weights that go with the outcome."""
+        members = [each.changed(lag=lag) if each.lag == "auto" else each for each in self.members]
+        weights = self.lagged_weights if any(each.lag == "on" for each in members) else {}
+        members = [m.changed(weight=weights[m.name]) if m.name in weights else m for m in members]
+        return Recipe(self.name, tuple(members), self.rule, lag_reason=reason)
 
     def settings(self) -> dict[str, Any]:
         """Every setting, as JSON values from which `build_recipe` makes this recipe again."""
@@ -70,7 +90,13 @@ def build_recipe(method: str | Method, settings: Mapping[str, object] | None = N
         raise InputError(f"{entry.name} needs at least one member.")
     _require_known("member", names, single_methods())
     methods = [single_methods()[name] for name in names]
-    return Recipe(entry.name, _members(methods, entry.members, settings), cast(Rule, rule))
+    lagged_weights = {
+        name: weight
+        for name, weight in entry.lagged_weights.items()
+        if settings.keys().isdisjoint({"weight", f"{name}.weight"})
+    }
+    members = _members(methods, entry.members, settings)
+    return Recipe(entry.name, members, cast(Rule, rule), lagged_weights)
 
 
 def _members(
@@ -105,13 +131,13 @@ def ensemble_sizes(member: Member) -> dict[str, int]:
     """Those declared with `ensemble_field`. A method with none does its work in one piece."""
     return {
         key: getattr(member.parameters, key)
-        for key, field in type(member.parameters).model_fields.items()
-        if isinstance(field.json_schema_extra, dict) and field.json_schema_extra.get("ensemble")
+        for key, info in type(member.parameters).model_fields.items()
+        if isinstance(info.json_schema_extra, dict) and info.json_schema_extra.get("ensemble")
     }
 
 
 def resized(member: Member, sizes: Mapping[str, int]) -> Member:
-    return Member(member.method, member.parameters.model_copy(update=sizes))
+    return member.changed(**sizes)
 
 
 Effort: TypeAlias = Literal["quick", "standard", "thorough"]

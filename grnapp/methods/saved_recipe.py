@@ -8,8 +8,11 @@ from typing import Any, cast
 
 from pydantic import BaseModel, Field
 
+from grnapp.data.design import Design
 from grnapp.errors import InputError
+from grnapp.methods.base import LaggableParameters
 from grnapp.methods.blends import Rule
+from grnapp.methods.courses import has_time
 from grnapp.methods.recipe import Member, Recipe, catalogue
 from grnapp.methods.registry import single_methods
 from grnapp.settings import validated
@@ -51,6 +54,7 @@ class SavedRecipe(BaseModel, frozen=True):
     members: tuple[SavedMember, ...] = Field(min_length=1)
     settings: dict[str, Any]
     """Every setting, in the form that `build_recipe(name, settings)` takes."""
+    lag_reason: str = ""
 
     @classmethod
     def of(cls, recipe: Recipe) -> SavedRecipe:
@@ -60,7 +64,17 @@ class SavedRecipe(BaseModel, frozen=True):
             rule=recipe.rule,
             members=tuple(map(SavedMember.of, recipe.members)),
             settings=json.loads(json.dumps(recipe.settings())),
+            lag_reason=recipe.lag_reason,
         )
+
+    def settings_on(self, design: Design) -> dict[str, Any]:
+        """`settings`, with the lag turned off for a run from before there was one to turn on."""
+        settings = dict(self.settings)
+        for member in self.members if has_time(design) else ():
+            method = single_methods().get(member.name)
+            if method and issubclass(method.parameters, LaggableParameters):
+                settings.setdefault(f"{member.name}.lag" if "members" in settings else "lag", "off")
+        return settings
 
     def of_members(self, names: Collection[str]) -> SavedRecipe:
         """A blend with only these of its members."""
@@ -91,4 +105,4 @@ class SavedRecipe(BaseModel, frozen=True):
     def build(self) -> Recipe:
         """The recipe, ready to run again. Raises `InputError` if this release cannot."""
         members = tuple(member.build() for member in self.members)
-        return Recipe(self.name, members, cast(Rule, self.rule))
+        return Recipe(self.name, members, cast(Rule, self.rule), lag_reason=self.lag_reason)

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from grnapp.arrays import Ints
-from grnapp.methods.base import Citation, Parameters, ensemble_field
+from grnapp.methods.base import Citation, LaggableParameters, ensemble_field
 from grnapp.methods.draws import BatchFit, Hands, SharedDrawSolver
 from grnapp.methods.problem import Problem, stream_key
 
@@ -22,7 +22,7 @@ def _share(default: float, title: str, description: str) -> float:
     return Field(default, gt=0, le=1, title=title, description=description)
 
 
-class Subsampling(Parameters):
+class Subsampling(LaggableParameters):
     draws: int = ensemble_field(2000, "Draws", "How many random subsamples are fitted.")
     min_samples: float = _share(0.2, "Fewest samples", "The smallest share of samples in a draw.")
     max_samples: float = _share(0.8, "Most samples", "The largest share of samples in a draw.")

@@ -6,13 +6,13 @@ from pydantic import Field
 
 from grnapp.kernels.batches import Batch
 from grnapp.kernels.svr import Settings, add_svr_draws
-from grnapp.methods.base import Method, Parameters, Solver
+from grnapp.methods.base import LaggableParameters, Method, Solver
 from grnapp.methods.draws import single_fit
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.subsampling import NIMEFI, Subsampling, SubsamplingSolver
 
 
-class SvrParameters(Parameters):
+class SvrParameters(LaggableParameters):
     cost: float = Field(
         1.0, ge=1e-4, le=100, title="Cost (C)", description="Lower values give smoother fits."
     )

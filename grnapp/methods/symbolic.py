@@ -8,12 +8,12 @@ from pydantic import Field
 from grnapp.arrays import Floats, Ints
 from grnapp.kernels.evolution import CONSTANTS, OPERATIONS, evolve
 from grnapp.kernels.lanes import LANES
-from grnapp.methods.base import Checkpoint, Method, Parameters, Solver, ensemble_field
+from grnapp.methods.base import Checkpoint, LaggableParameters, Method, Solver, ensemble_field
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.methods.subsampling import NIMEFI
 
 
-class SymbolicParameters(Parameters):
+class SymbolicParameters(LaggableParameters):
     evolutions: int = ensemble_field(4, "Evolutions", "Independent evolutions for each target.")
     population: int = Field(
         2000, ge=100, le=100_000, title="Population", description="Formulas in each generation."
@@ -58,7 +58,7 @@ class SymbolicSolver(Solver):
     def _evolve(self, target: int, evolution: int) -> tuple[Ints, Ints, Floats]:
         problem, parameters = self.problem, self._parameters
         gene = problem.targets[target]
-        rows = np.stack([problem.values[:, gene], np.ones(problem.samples)])
+        rows = np.stack([problem.outcomes[:, gene], np.ones(problem.samples)])
         return evolve(
             self._terms,
             _padded(rows / np.sqrt(problem.samples)),

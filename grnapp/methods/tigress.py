@@ -5,11 +5,18 @@ from pydantic import Field
 
 from grnapp.arrays import Floats
 from grnapp.kernels.stability_selection import add_splits
-from grnapp.methods.base import Checkpoint, Citation, Method, Parameters, Solver, ensemble_field
+from grnapp.methods.base import (
+    Checkpoint,
+    Citation,
+    LaggableParameters,
+    Method,
+    Solver,
+    ensemble_field,
+)
 from grnapp.methods.problem import Problem, stream_key
 
 
-class TigressParameters(Parameters):
+class TigressParameters(LaggableParameters):
     draws: int = ensemble_field(500, "Splits", "Random splits of the samples; each gives two fits.")
     steps: int = Field(
         5, ge=1, le=50, title="LARS steps (L)", description="Regulators chosen in each fit."

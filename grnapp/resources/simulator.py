@@ -168,7 +168,11 @@ class _Network:
         return Kinetics(len(self._names), self._sources, self._targets, self._signs, rng)
 
     def measured(
-        self, levels: Floats, rng: np.random.Generator, sheet: Mapping[str, _Names], treated: int = 0
+        self,
+        levels: Floats,
+        rng: np.random.Generator,
+        sheet: Mapping[str, _Names],
+        treated: int = 0,
     ) -> Simulation:
         levels = levels * rng.lognormal(0.0, _MEASUREMENT_NOISE, levels.shape)
         names, order = self._names, np.argsort(self._names)

@@ -1,5 +1,6 @@
 """The formulas behind a run of symbolic regression. The seed brings them back, so none is saved."""
 
+from grnapp.methods.lagging import lagged
 from grnapp.methods.problem import Problem
 from grnapp.methods.symbolic import SYMBOLIC, Formula, SymbolicParameters, SymbolicSolver
 from grnapp.runs.run import Run
@@ -13,4 +14,6 @@ def has_formulas(run: Run, gene: str) -> bool:
 def best_formulas(run: Run, gene: str) -> list[Formula]:
     (member,) = (each for each in run.recipe.members if each.name == SYMBOLIC.name)
     parameters = validated(SymbolicParameters, member.parameters, member.name)
-    return SymbolicSolver(Problem.of(run.data), parameters, run.seed).best_formulas(gene)
+    problem = Problem.of(run.data)
+    problem = lagged(problem) if parameters.lag == "on" else problem
+    return SymbolicSolver(problem, parameters, run.seed).best_formulas(gene)

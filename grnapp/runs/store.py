@@ -18,6 +18,7 @@ from grnapp.data.prepared import PreparedData
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
 from grnapp.inference.running import sizes_of, versions
+from grnapp.inference.timing import settled
 from grnapp.methods.recipe import Recipe
 from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.paths import home
@@ -51,7 +52,7 @@ class Store:
     ) -> Run:
         """A run with nothing computed yet. One that cannot fit in memory is refused."""
         require_memory(sizes_of(data, recipe), workers=1)
-        saved = SavedRecipe.of(recipe)
+        saved = SavedRecipe.of(settled(data, recipe))
         default_name = f"{saved.title} on {data.source}" if data.source else saved.title
         manifest = Manifest(
             name=_tidied(name or "") or _tidied(default_name),
@@ -102,7 +103,7 @@ class Store:
     def matching(self, data: PreparedData, recipe: Recipe, seed: int) -> builtins.list[Run]:
         """This owner's runs of the same data, recipe and seed, newest first."""
         runs = [run for run in self.list() if run.owner == self.owner and run.seed == seed]
-        wanted = fingerprint(data, SavedRecipe.of(recipe), seed) if runs else None
+        wanted = fingerprint(data, SavedRecipe.of(settled(data, recipe)), seed) if runs else None
         return [run for run in runs if run.manifest.fingerprint == wanted]
 
     def rename(self, run_id: str, name: str) -> Run:

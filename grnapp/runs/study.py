@@ -46,7 +46,7 @@ def start_study(run: Run, vary: Mapping[str, Sequence[str]], seeds: int) -> Job:
     """Vary the run's own settings. The same study, if it was cut short, carries on."""
     if (job := job_queue().find(run.id, TASK)) and job.active:
         return job
-    recipes = plan_study(run.recipe.name, vary, run.recipe.settings, seeds)
+    recipes = plan_study(run.recipe.name, vary, run.recipe.settings_on(run.data.design), seeds)
     known = load_known_edges(run)
     listed = {key: list(values) for key, values in vary.items()}
     study = SavedStudy(vary=listed, seeds=seeds, known=known_digest(known))

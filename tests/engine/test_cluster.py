@@ -74,7 +74,7 @@ def test_the_data_is_shipped_once_for_all_members(client, cluster, data):
         data, RECIPE, executor=cluster, monitor=Monitor(lambda _: held.update(shipments(client)[0]))
     )
     assert len(held) == 1 + len(RECIPE.members)
-    problem = pose(data, RECIPE)
+    problem = pose(data, RECIPE)[RECIPE.members[0].name]
     solver = RECIPE.members[0].method.solver(problem, RECIPE.members[0].parameters, 0)
     saved = len(Shipment(solver)._packed) - len(Shipment(solver, ("data", problem))._packed)
     assert saved >= problem.values.nbytes
@@ -144,7 +144,7 @@ def test_a_lost_scheduler_fails_the_run(data):
         local_cluster(workers=0) as doomed,
         closing(Cluster(doomed.scheduler_address)) as cluster,
     ):
-        problem = pose(data, RECIPE)
+        problem = pose(data, RECIPE)[RECIPE.members[0].name]
         solver = RECIPE.members[0].method.solver(problem, RECIPE.members[0].parameters, 0)
 
         def close_once_asked():

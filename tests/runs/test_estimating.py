@@ -26,7 +26,11 @@ def test_effort_scales_the_ensembles_that_were_not_set():
 
 
 def test_sizes_are_those_of_the_posed_problem(data, recipe):
-    assert sizes_of(data, recipe).targets == len(pose(data, recipe).targets) == 30
+    assert (
+        sizes_of(data, recipe).targets
+        == len(pose(data, recipe)[recipe.members[0].name].targets)
+        == 30
+    )
     assert sizes_of(data, recipe_for("genie3")).targets == 25
 
 
@@ -75,7 +79,7 @@ class Clockwork:
 
 @pytest.mark.parametrize(("draws", "rounds"), [(1, 1), (1000, 1), (1, 5000)])
 def test_a_short_probe_finds_the_cost_of_a_whole_block(data, recipe, monkeypatch, draws, rounds):
-    problem = replace(pose(data, recipe), targets=np.zeros(2000, int))
+    problem = replace(pose(data, recipe)[recipe.members[0].name], targets=np.zeros(2000, int))
     solver = Clockwork(problem, draws, rounds)
     monkeypatch.setattr(probing.time, "thread_time", lambda: solver.now)
     seconds = probing.seconds_per_fit(solver, rounds, width=2000, budget=0.2)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.data.prepared import PreparedData
 from grnapp.export.repeating import setting_text
+from grnapp.inference.timing import lag_sentences
 from grnapp.methods.base import Citation
 from grnapp.methods.blends import BLENDS
 from grnapp.methods.registry import single_methods
@@ -148,6 +149,7 @@ def _inference_sentences(inferred: Inferred, edges: str, references: _References
     )
     for member in members:
         yield _member_sentence(member, references)
+    yield from lag_sentences(recipe, inferred.data.design)
     if members[1:]:
         weights = {member.title: member.parameters.get("weight", 1) for member in members}
         yield f"Edges were ordered by {_combination(recipe.rule, weights, 'methods')}."
@@ -188,7 +190,7 @@ def _member_sentence(member: SavedMember, references: _References) -> str:
     settings = "; ".join(
         f"{_in_sentence(title)}: {setting_text(value)}"
         for key, (title, value) in settings_of(member).items()
-        if key not in ("correction", "weight")
+        if key not in ("correction", "weight", "lag")
     )
     sentence = f"{member.title}{mark} scored edges by {member.summary}"
     sentence += f" ({settings})" if settings else ""
