@@ -22,10 +22,11 @@ class Preparation(BaseModel):
         title="The values are",
         description="What the values are; auto tells from the values themselves.",
     )
-    normalise_depth: bool = Field(
-        default=True,
+    normalise_depth: bool | None = Field(
+        default=None,
         title="Normalise for depth",
-        description="Bring the samples to the same sequencing depth, if they differ.",
+        description="Bring the samples to the same sequencing depth. By default, unless they are "
+        "normalised already or their levels follow the biology.",
     )
     log_transform: bool = Field(
         default=True,
@@ -40,7 +41,7 @@ class Preparation(BaseModel):
     drop_barely_expressed: bool = Field(
         default=True,
         title="Drop barely expressed genes",
-        description="Drop genes that are zero in nearly every sample.",
+        description="Drop genes that are nearly always zero, or too weak to measure.",
     )
     drop_empty_samples: bool = Field(
         default=True,

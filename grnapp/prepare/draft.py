@@ -27,6 +27,7 @@ class Draft:
     sample_places: Ints
     steps: list[Step]
     warnings: list[str]
+    are_cells: bool = False
     dropped: dict[str, str] = field(default_factory=dict)
     numbered: dict[str, str] = field(default_factory=dict)
     """Repeated genes that were numbered, each with its name in the file."""

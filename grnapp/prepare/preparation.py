@@ -12,9 +12,10 @@ from grnapp.errors import InputError, blaming
 from grnapp.prepare import cleaning, selecting, transforming
 from grnapp.prepare.choices import Preparation
 from grnapp.prepare.design.describing import few_units_warning
-from grnapp.prepare.design.proposing import RoleChoices, propose_design
+from grnapp.prepare.design.proposing import RoleChoices, propose_design, stated_design
 from grnapp.prepare.draft import Draft
 from grnapp.prepare.scale import find_scale
+from grnapp.prepare.weak_genes import drop_weak_genes
 from grnapp.wording import count_of, some_of
 
 
@@ -48,16 +49,19 @@ def prepare(
         cleaning.number_duplicates(draft)
     if choices.drop_empty_samples:
         cleaning.drop_empty_samples(draft, are_counts=scale == "counts")
-    are_cells = cleaning.look_like_cells(draft)
+    draft.are_cells = cleaning.look_like_cells(draft)
     cleaning.drop_incomplete_genes(draft, fill=choices.fill_missing)
     transform = transforming.plan(
         draft, scale, normalise=choices.normalise_depth, log=choices.log_transform
     )
     cleaning.drop_constant_genes(draft)
-    if choices.drop_barely_expressed:
-        cleaning.drop_barely_expressed(draft, are_counts=scale == "counts")
     if sheet is not None:
         sheet = sheet.iloc[draft.sample_places]
+    if choices.drop_barely_expressed:
+        cleaning.drop_barely_expressed(draft, are_counts=scale == "counts")
+        if scale != "logged":
+            groups = stated_design(draft.samples, sheet, design, are_cells=draft.are_cells).groups
+            drop_weak_genes(draft, groups, are_counts=scale == "counts")
     if choices.batch_column is not None:
         with blaming("batch_column"):
             transform = transforming.with_batches(transform, draft, sheet, choices.batch_column)
@@ -81,10 +85,9 @@ def prepare(
         aliases=dataset.aliases,
         sample_sheet=sheet,
     )
-    with blaming("design"):
-        laid_out = propose_design(
-            data, design, are_cells=are_cells, centred_by=choices.batch_column
-        )
+    laid_out = propose_design(
+        data, design, are_cells=draft.are_cells, centred_by=choices.batch_column
+    )
     warnings = (*filter(None, [few_units_warning(laid_out)]), *data.warnings)
     return replace(data, design=laid_out, warnings=warnings)
 

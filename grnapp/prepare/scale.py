@@ -11,6 +11,7 @@ from grnapp.data.dataset import Matrix
 Scale: TypeAlias = Literal["counts", "linear", "logged"]
 
 _HIGHEST_LOG = 25  # 2**25 is beyond any count or intensity.
+_SMALL, _ENOUGH_SMALL = 100, 50
 _ENOUGH_VALUES = 500_000
 
 
@@ -25,7 +26,10 @@ def find_scale(values: Matrix) -> Scale:
     if not seen.size:
         return "logged"
     # salmon and RSEM share out ambiguous reads, which leaves only some counts whole.
-    whole = np.mean(seen == np.rint(seen))
+    # Large values are whole merely by rounding, so the small ones decide where there are some.
+    small = seen[: seen.searchsorted(_SMALL)]
+    judged = small if len(small) >= _ENOUGH_SMALL else seen
+    whole = np.mean(judged == np.rint(judged))
     if seen[0] > 0 and ((whole == 1 and seen[-1] > 2) or (whole > 0.25 and seen[-1] > 50)):
         return "counts"
     # Subtracting a background leaves some intensities a little below zero.

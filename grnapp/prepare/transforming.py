@@ -19,6 +19,7 @@ from grnapp.parallel import map_chunks
 from grnapp.prepare import depth
 from grnapp.prepare.cleaning import count_where, without_gaps
 from grnapp.prepare.draft import Draft
+from grnapp.prepare.levels import cause_of_levels
 from grnapp.prepare.scale import Scale
 from grnapp.wording import count_of, some_of
 
@@ -30,6 +31,10 @@ Result = TypeVar("Result")
 _BLOCK_VALUES = 2**19
 _UNEVEN_DEPTH = 1.5
 _GENOME_WIDE = 1000
+
+
+class DepthQuestionError(InputError):
+    """Depth cannot be told from the response. Prepare again with `normalise_depth`."""
 
 
 @dataclass(frozen=True)
@@ -68,14 +73,14 @@ class Transform:
         return np.where(gaps, means, values).astype(np.float32)
 
 
-def plan(draft: Draft, scale: Scale, *, normalise: bool, log: bool) -> Transform:
+def plan(draft: Draft, scale: Scale, *, normalise: bool | None, log: bool) -> Transform:
     """Decide on depth and log while all genes are still there to judge by."""
     if scale == "logged":
         draft.note("scale", "The values need no log or normalisation, and were left as they are.")
         return Transform()
     are_counts = scale == "counts"
     draft.note("scale", f"The values are {'counts' if are_counts else 'on a linear scale'}.")
-    factors = _depths(draft, are_counts) if normalise else None
+    factors = None if normalise is False else _depths(draft, are_counts, is_asked=bool(normalise))
     if log:
         negatives = count_where(draft.values, lambda values: values < 0, 0).any()
         draft.note(
@@ -84,9 +89,9 @@ def plan(draft: Draft, scale: Scale, *, normalise: bool, log: bool) -> Transform
     return Transform(factors, are_counts, log)
 
 
-def _depths(draft: Draft, are_counts: bool) -> Floats | None:
+def _depths(draft: Draft, are_counts: bool, *, is_asked: bool) -> Floats | None:
     values = without_gaps(draft.values)
-    if not are_counts and len(draft.genes) < _GENOME_WIDE:
+    if not (are_counts or is_asked) and len(draft.genes) < _GENOME_WIDE:
         return None
     if not count_where(values, lambda values: values > 0, 0).any():
         return None
@@ -99,19 +104,39 @@ def _depths(draft: Draft, are_counts: bool) -> Floats | None:
     factors = depth.size_factors(values)
     factors[factors <= 0] = 1  # A sample without reads has nothing to scale.
     spread = factors.max() / factors.min()
-    if are_counts:
-        draft.note(
-            "values",
-            f"Brought all samples to the median depth (they differed up to {spread:.1f}-fold): "
-            "high counts by scaling, low counts by matching quantiles.",
-        )
-        return factors
     # Estimated counts can be all fractions, like TPM. Unlike TPM, their totals follow depth.
     totals = values.sum(axis=1, dtype=np.float64)
-    if min(spread, totals.max() / max(totals.min(), 1)) < _UNEVEN_DEPTH:
+    if (
+        not (are_counts or is_asked)
+        and min(spread, totals.max() / max(totals.min(), 1)) < _UNEVEN_DEPTH
+    ):
         return None
-    draft.note("values", f"Scaled the samples, whose levels differed up to {spread:.1f}-fold.")
-    return factors
+    is_sure = is_asked or draft.are_cells
+    match "depth" if is_sure else cause_of_levels(values, factors, are_counts=are_counts):
+        case "nothing":
+            draft.note("values", "The samples are equally deep, so they were not normalised.")
+        case "biology":
+            draft.note(
+                "values",
+                f"Did not normalise: the samples' levels differ up to {spread:.1f}-fold, but with "
+                "their biology, as among responsive genes that were normalised already.",
+            )
+        case "either":
+            raise DepthQuestionError(
+                f"{draft.name}: the samples' levels differ up to {spread:.1f}-fold, and rise with "
+                "the main difference between them. That is sequencing depth if the table holds "
+                "genes of all kinds, but the response itself if it holds only responsive ones. "
+                "The table of all genes would settle it."
+            ).remedied("Otherwise say whether to normalise, true or false,", "normalise_depth")
+        case "depth":
+            how = ": high counts by scaling, low counts by matching quantiles" * are_counts
+            draft.note(
+                "values",
+                "Brought all samples to the median depth "
+                f"(they differed up to {spread:.1f}-fold){how}.",
+            )
+            return factors
+    return None
 
 
 def with_batches(

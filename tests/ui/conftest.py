@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
@@ -41,6 +42,15 @@ def open_app(tmp_path, monkeypatch):
 
     yield open_tab
     job_queue().stop()
+
+
+@pytest.fixture
+def restart(open_app):
+    def reopen(app):
+        st.cache_resource.clear()
+        return open_app(**app.query_params)
+
+    return reopen
 
 
 @pytest.fixture

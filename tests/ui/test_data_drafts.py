@@ -7,7 +7,6 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
-import streamlit as st
 
 import grnapp
 from grnapp.drafts.store import KEPT_DAYS, DraftStore
@@ -53,15 +52,6 @@ def shown(app):
 @pytest.fixture
 def app(open_app):
     return give(give(open_app(), "table", counts(0)), "sample_sheet", FILES["sample_sheet"])
-
-
-@pytest.fixture
-def restart(open_app):
-    def reopen(app):
-        st.cache_resource.clear()
-        return open_app(**app.query_params)
-
-    return reopen
 
 
 def test_each_choice_of_samples_is_undone_alone(app, words):
@@ -147,7 +137,7 @@ PICKS = {
 }
 SETTINGS = {
     "log_transform": ("toggle", [True, False]),
-    "normalise_depth": ("toggle", [True, False]),
+    "normalise_depth": ("selectbox", [None, True, False]),
     "scale": ("selectbox", ["auto", "counts", "logged"]),
     "batch_column": ("selectbox", [None, "donor", "type"]),
     "most_variable": ("number_input", [None, 5, 20]),
@@ -175,7 +165,7 @@ def act(app, files, choices, chance):
         kind, values = SETTINGS[name]
         value = chance.choice(values)
         widget = getattr(app, kind)(key=f"prepare-{name}")
-        widget.set_value((value or "") if kind == "selectbox" else value).run()
+        widget.set_value("" if kind == "selectbox" and value is None else value).run()
     return files, choices | {name: value}
 
 

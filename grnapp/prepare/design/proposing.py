@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, TypeAlias, cast, get_args
 
 import numpy as np
 
@@ -13,17 +13,20 @@ from grnapp.arrays import Ints
 from grnapp.data.design import Design, Role, is_nested, level_count, numbered
 from grnapp.data.prepared import PreparedData
 from grnapp.data.times import as_numbers
-from grnapp.errors import InputError
+from grnapp.errors import InputError, blaming
 from grnapp.prepare.design.headings import holds, role_of
 from grnapp.prepare.design.likeness import Likeness
 from grnapp.prepare.design.names import columns_from_names
 from grnapp.wording import shortened, some_of
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 RoleChoices: TypeAlias = Mapping[str, str] | Iterable[str]
 """A role, or "none", for some columns: as a mapping, or as "column=role"."""
 
 NO_ROLE = "none"
-NEAR_COPIES = "near copies"
+NEAR_COPIES, NAME_STEM = "near copies", "stem of the name"
 _FEWEST_SUBJECTS, _MOST_DOSES = 3, 8
 _ALIKE: tuple[Role, ...] = ("condition", "subject", "series", "time", "copy")
 
@@ -43,6 +46,38 @@ def chosen_roles(choices: RoleChoices) -> dict[str, str]:
     return chosen
 
 
+def stated_design(
+    samples: Sequence[str], sheet: pd.DataFrame | None, choices: RoleChoices, *, are_cells: bool
+) -> Design:
+    """What the headings, the names and the user say, before any value is looked at."""
+    with blaming("design"):
+        chosen = chosen_roles(choices)
+    columns = {} if sheet is None else {str(k): tuple(map(str, v)) for k, v in sheet.items()}
+    roles = {name: role for name, cells in columns.items() if (role := role_of(name, cells))}
+    are_cells = are_cells or "pseudotime" in (roles | chosen).values()
+    named = {} if are_cells else columns_from_names(samples)
+    stated = (role for name, role in (roles | chosen).items() if name in columns)
+    if set(_ALIKE).isdisjoint(stated):
+        named = {name: cells for name, cells in named.items() if name not in columns}
+        columns, roles = columns | named, roles | {name: cast(Role, name) for name in named}
+    elif named:
+        stems = tuple(
+            map(" ".join, zip(*(named[k] for k in named if k != "replicate"), strict=True))
+        )
+        if NAME_STEM in chosen or _are_finer_units(stems, Design(len(samples), columns, roles)):
+            columns, roles = columns | {NAME_STEM: stems}, roles | {NAME_STEM: "condition"}
+    chosen.pop(NEAR_COPIES, None)
+    with blaming("design"):
+        return Design(len(samples), columns, _corrected(roles, chosen, columns), are_cells)
+
+
+def _are_finer_units(stems: tuple[str, ...], design: Design) -> bool:
+    """Whether the names show sets of replicates within the sheet's large groups."""
+    finer = Design(design.size, {NAME_STEM: stems}, {NAME_STEM: "condition"}).units
+    has_none = design.unit_count == design.size > level_count(finer)
+    return has_none and design.groups is not None and is_nested(finer, design.groups)
+
+
 def propose_design(
     data: PreparedData,
     choices: RoleChoices = (),
@@ -50,19 +85,14 @@ def propose_design(
     are_cells: bool = False,
     centred_by: str | None = None,
 ) -> Design:
-    """Its `columns` are all that could have a role: the sheet's, and those that are proposed."""
-    chosen, sheet = chosen_roles(choices), data.sample_sheet
-    columns = {} if sheet is None else {str(k): tuple(map(str, v)) for k, v in sheet.items()}
-    roles = {name: role for name, cells in columns.items() if (role := role_of(name, cells))}
-    are_cells = are_cells or "pseudotime" in (roles | chosen).values()
-    if not are_cells and set(_ALIKE).isdisjoint((roles | chosen).values()):
-        named = {k: v for k, v in columns_from_names(data.samples).items() if k not in columns}
-        columns, roles = columns | named, roles | {name: cast(Role, name) for name in named}
+    """The stated design, with what the values add to it."""
+    design = stated_design(data.samples, data.sample_sheet, choices, are_cells=are_cells)
+    chosen, are_cells, columns = chosen_roles(choices), design.are_cells, dict(design.columns)
     likeness = cache(partial(Likeness.of, data.values, data.genes, data.samples))
     if not are_cells and (alike := likeness()) and (copies := alike.near_copies()) is not None:
         columns[NEAR_COPIES] = _named_after_first(copies, data.samples)
-
-    design = Design(len(data.samples), columns, _corrected(roles, chosen, columns), are_cells)
+        own = {name: role for name, role in chosen.items() if name == NEAR_COPIES}
+        design = replace(design, columns=columns, roles=_corrected(design.roles, own, columns))
     if centred_by is not None:
         design = replace(design, roles={centred_by: "batch", **design.roles}, centred_by=centred_by)
     undecided = [name for name in columns if name not in (*design.roles, *chosen)]

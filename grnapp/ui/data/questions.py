@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 import streamlit as st
 
 from grnapp.prepare.inputs import label_of
+from grnapp.prepare.transforming import DepthQuestionError
 from grnapp.read.cells.labels import made_unique
 from grnapp.read.edges.side import MatrixSideError
 from grnapp.read.expression.reading import (
@@ -37,6 +38,11 @@ def ask_or_explain(place: str) -> None:
             _ask_sheet(problem, error.sheets)
         elif isinstance(error, UnpairedSheetError):
             _offer_order(problem, error)
+        elif isinstance(error, DepthQuestionError):
+            st.warning(inert(error.args[0]), icon=":material/help:")
+            with st.container(horizontal=True):
+                _answer("Genes of all kinds: normalise", problem, "depth", normalise_depth=True)
+                _answer("Responsive genes: do not", problem, "response", normalise_depth=False)
         elif isinstance(error, MatrixSideError):
             st.warning(inert(error.args[0]), icon=":material/help:")
             with st.container(horizontal=True):
