@@ -67,6 +67,8 @@ def log_axis(largest: float) -> dict[str, Any]:
 
 def new_figure(x_title: str, y_title: str, *, height: int = 400, **layout: Any) -> go.Figure:
     """An empty figure with labelled axes. `layout` takes Plotly's names, as `xaxis_type="log"`."""
+    # Plotly takes pandas from sys.modules, even while another thread is still importing it.
+    import pandas  # noqa: F401
     import plotly.graph_objects as go
 
     axis = {"automargin": True, "zeroline": False, "exponentformat": "none"}
