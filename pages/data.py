@@ -3,7 +3,16 @@
 import streamlit as st
 
 from grnapp.drafts.revising import DraftData
-from grnapp.ui.data import columns, lists, overview, preparation, questions, session, sources
+from grnapp.ui.data import (
+    columns,
+    design,
+    lists,
+    overview,
+    preparation,
+    questions,
+    session,
+    sources,
+)
 from grnapp.ui.jobs import compile_early
 from grnapp.ui.widgets import has_field_in_error, lasting_button
 
@@ -64,6 +73,9 @@ def show_choices(loaded: DraftData) -> None:
         st.subheader("Other files, if you have them", anchor=False)
         lists.other_files(loaded)
     with right:
+        st.subheader("Design", anchor=False)
+        with st.container():
+            design.show_design(loaded)
         st.subheader("Preparation", anchor=False)
         with st.container():
             preparation.show_steps(loaded)

@@ -46,6 +46,7 @@ def infer(
     from grnapp.engine.threads import Threads
     from grnapp.export import check_output
     from grnapp.parallel import using_cores
+    from grnapp.prepare.design.describing import design_summary
     from grnapp.prepare.loading import load_inputs
     from grnapp.runs import estimate, recipe_for
     from grnapp.runs.known import save_known_edges
@@ -61,6 +62,7 @@ def infer(
     checklist.require_possible(data, lambda: recipe, data.known)
     for step in data.steps:
         say(str(step), aside=True)
+    say(f"Design: {design_summary(data.design)}. Correct it with --design.", aside=True)
     say_warnings(data.warnings)
     if only_estimate:
         say(estimate_line(estimate(data, recipe, workers), workers))

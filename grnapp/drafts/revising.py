@@ -102,5 +102,5 @@ def _for_new_table(
         len(old.samples), len(new.samples)
     ):
         return inputs
-    on_samples = {"sample_sheet", *(inputs.choices.keys() - DECLARED)}
+    on_samples = {"sample_sheet", "design", *(inputs.choices.keys() - DECLARED)}
     return inputs.choosing(**dict.fromkeys(on_samples - choices.keys()))

@@ -42,7 +42,7 @@ def said(data):
                 "drug": [*"aaaaaabbbbbb"],
                 "Time (h)": [0, 1, 4] * 4,
             },
-            "4 series over 3 time points (0 to 4 h), in 2 conditions",
+            "4 series over 3 time points from 0 to 4 h, in 2 conditions",
             4,
         ),
         (
@@ -90,7 +90,8 @@ def test_names_that_count_within_groups_are_replicates(names, conditions):
 def test_names_give_times_only_with_a_unit():
     names = [f"{drug}_{time}_{n}" for drug in "ab" for time in ("30min", "2h") for n in (1, 2)]
     assert (
-        said(loaded(samples=names)) == "2 conditions at 2 time points (0.5 to 2 h) x 2 replicates"
+        said(loaded(samples=names))
+        == "2 conditions at 2 time points from 0.5 to 2 h x 2 replicates"
     )
 
 
@@ -124,3 +125,10 @@ def test_the_user_corrects_it_and_a_run_keeps_it(tmp_path):
     ):
         with pytest.raises(grnapp.InputError, match=cause):
             loaded(sheet, design=[wrong])
+
+
+def test_names_show_the_replicates_within_a_sheets_large_groups():
+    names = [f"{tissue}{site}_{n}" for tissue in ("leaf", "root") for site in "ABCD" for n in "123"]
+    sheet = {"tissue": [name[:4] for name in names]}
+    assert loaded(sheet, samples=names).design.unit_count == 8
+    assert loaded(sheet, samples=names, design={"stem of the name": "none"}).design.unit_count == 24

@@ -13,6 +13,7 @@ from grnapp.methods.base import Citation
 from grnapp.methods.blends import BLENDS
 from grnapp.methods.registry import single_methods
 from grnapp.network.network import Network
+from grnapp.prepare.design.describing import design_summary
 from grnapp.ranking.provenance import Combined, Imported, Inferred, Provenance, Tuned
 from grnapp.runs import SavedMember
 from grnapp.trust.tuning import FOLDS
@@ -106,6 +107,7 @@ def _data_sentences(data: PreparedData) -> Iterator[str]:
         f"{count_of(len(data.samples), 'sample')}; {regulators} served as candidate regulators "
         f"and {targets} as targets."
     )
+    yield f"The design was taken to be {design_summary(data.design)}."
 
 
 def _provenance_sentences(

@@ -40,6 +40,12 @@ def design_phrase(design: Design) -> str:
     return ", ".join(filter(None, parts))
 
 
+def design_summary(design: Design) -> str:
+    """The phrase, and what it leaves to go by."""
+    units = f", which count as {count_of(design.unit_count, 'independent unit')}"
+    return design_phrase(design) + units * (design.unit_count < design.size)
+
+
 def few_units_warning(design: Design) -> str | None:
     if design.are_cells or design.unit_count == design.size:
         if design.size >= _TRUSTED_UNITS:
@@ -60,7 +66,7 @@ def _course(design: Design) -> str:
     if design.times is None or len(times := np.unique(design.times[~np.isnan(design.times)])) < 2:
         return ""
     span = f"{times[0]:g} to {times[-1]:g} {design.time_unit}".strip()
-    return f"{len(times):,} time points ({span})"
+    return f"{len(times):,} time points from {span}"
 
 
 def _times_each(groups: Ints, noun: str) -> str:

@@ -85,8 +85,7 @@ def show_distributions(loaded: DraftData) -> None:
 
 
 def show_components(loaded: DraftData) -> None:
-    sheet = loaded.prepared.sample_sheet
-    columns = {} if sheet is None else sheet.to_dict("list")
+    columns = loaded.prepared.design.columns
     options = ["", *columns]
     # Start from a column that forms a few groups, not from one that names every sample.
     telling = (i for i, name in enumerate(options) if 1 < len(set(columns.get(name, ()))) <= 12)
