@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from grnapp.arrays import Ints
+from grnapp.arrays import Floats, Ints
 
 RegulatorsIn: TypeAlias = Literal["rows", "columns"]
 
@@ -33,6 +33,32 @@ class KnownEdges:
     notes: tuple[str, ...] = ()
     regulators_in: RegulatorsIn | None = None
     """The side of the matrix that they were read from; None for a list."""
+    signs: Ints = field(default_factory=_no_genes, repr=False)
+    """1 for activation, -1 for repression; 0 if unknown or both, and by default."""
+    weights: Floats = field(default_factory=lambda: np.empty(0), repr=False)
+    """How sure the source is of each edge: above 0 and at most 1, which is the default."""
+
+    def __post_init__(self) -> None:
+        for name, default, kind in ("signs", 0, np.int8), ("weights", 1, np.float32):
+            given = getattr(self, name)
+            values = np.asarray(given if len(given) else np.full(len(self), default), kind)
+            if values.shape != self.regulators.shape:
+                raise ValueError(f"There must be as many {name} as edges.")
+            object.__setattr__(self, name, values)
 
     def __len__(self) -> int:
         return len(self.regulators)
+
+
+def merge_repeats(keys: Ints, signs: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
+    """Each edge once, with its greatest weight, and its sign unless its entries disagree.
+
+    A sign of 2 stands for an entry that says both.
+    """
+    distinct, edge = np.unique(keys, return_inverse=True)
+    up, down = np.zeros((2, len(distinct)), np.int8)
+    up[edge[signs > 0]] = 1
+    down[edge[(signs < 0) | (signs == 2)]] = 1
+    greatest = np.zeros(len(distinct), np.float32)
+    np.maximum.at(greatest, edge, weights)
+    return distinct, up - down, greatest

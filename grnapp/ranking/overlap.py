@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
-from grnapp.arrays import Bools, Ints
+from grnapp.arrays import Bools, Floats, Ints
 from grnapp.data.gene_matching import sole_genes
-from grnapp.data.known_edges import KnownEdges, RegulatorsIn
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn, merge_repeats
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.ranking.imported import ImportedRanking
@@ -35,6 +35,8 @@ class Overlap:
     """Each gene's column in the ranking, or -1."""
     regulators: Ints
     targets: Ints
+    signs: Ints
+    weights: Floats
     is_known_regulator: Bools
     is_known_gene: Bools
     dropped: Mapping[str, int]
@@ -43,8 +45,19 @@ class Overlap:
     @property
     def ranked(self) -> Edges:
         """The known edges that have a place in the ranking's matrix."""
-        rows, columns = self.rows[self.regulators], self.columns[self.targets]
-        return Edges(rows, columns)[(rows >= 0) & (columns >= 0)]
+        return Edges(self.rows[self.regulators], self.columns[self.targets])[self._is_ranked]
+
+    @property
+    def ranked_signs(self) -> Ints:
+        return self.signs[self._is_ranked]
+
+    @property
+    def ranked_weights(self) -> Floats:
+        return self.weights[self._is_ranked]
+
+    @property
+    def _is_ranked(self) -> Bools:
+        return (self.rows[self.regulators] >= 0) & (self.columns[self.targets] >= 0)
 
     @property
     def judged_block(self) -> tuple[Ints, Ints]:
@@ -119,7 +132,9 @@ def find_overlap(
 
     # Two names for one gene can make new self-loops and duplicates.
     loops = regulators == targets
-    distinct = np.unique((regulators * len(place) + targets)[~loops])
+    distinct, signs, weights = merge_repeats(
+        (regulators * len(place) + targets)[~loops], known.signs[~loops], known.weights[~loops]
+    )
     regulators, targets = np.divmod(distinct, len(place))
     kept = may_regulate[regulators] & may_be_target[targets]
     unknown = ~kept & ~(in_ranking[regulators] & in_ranking[targets])
@@ -140,6 +155,8 @@ def find_overlap(
         columns,
         regulators[kept],
         targets[kept],
+        signs[kept],
+        weights[kept],
         is_regulator & may_regulate,
         is_gene & may_be_target,
         dropped,

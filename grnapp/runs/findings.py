@@ -133,6 +133,9 @@ def known_digest(known: KnownEdges | None) -> str:
     """Tuning holds only for the known edges that it learned from."""
     if known is None:
         return ""
-    parts = known.regulators, known.targets, known.tested_regulators, known.tested_genes
+    parts: list[np.ndarray] = [known.regulators, known.targets]
+    parts += known.tested_regulators, known.tested_genes
+    if known.signs.any() or (known.weights < 1).any():
+        parts += known.signs, known.weights
     text = repr([known.genes, *(part.tolist() for part in parts)])
     return hashlib.sha256(text.encode()).hexdigest()

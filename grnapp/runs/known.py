@@ -10,6 +10,7 @@ from grnapp.runs.run import Run
 
 _NAME = "known-edges"
 _ARRAYS = ("regulators", "targets", "tested_regulators", "tested_genes")
+_EFFECTS = ("signs", "weights")  # Runs of 0.2.0 lack them.
 
 
 def save_known_edges(run: Run, known: KnownEdges | None) -> None:
@@ -18,7 +19,7 @@ def save_known_edges(run: Run, known: KnownEdges | None) -> None:
         run.attachments.delete(_NAME)
         return
     values = {field.name: getattr(known, field.name) for field in fields(known)}
-    arrays = {name: values.pop(name) for name in _ARRAYS}
+    arrays = {name: values.pop(name) for name in _ARRAYS + _EFFECTS}
     run.attachments.save(_NAME, values, arrays)
 
 
@@ -33,7 +34,8 @@ def load_known_edges(run: Run) -> KnownEdges | None:
     try:
         lists = {name: tuple(map(str, saved.values[name])) for name in ("genes", "notes")}
         arrays = {name: saved.arrays[name].astype(np.intp) for name in _ARRAYS}
-        known = KnownEdges(**saved.values | lists | arrays)
+        effects = {name: saved.arrays.get(name, ()) for name in _EFFECTS}
+        known = KnownEdges(**saved.values | lists | arrays | effects)
         positions = np.concatenate(list(arrays.values()))
         is_paired = known.regulators.shape == known.targets.shape
         if not (is_paired and 0 <= positions.min() <= positions.max() < len(known.genes)):

@@ -14,6 +14,7 @@ def test_known_edges_are_kept_checked_and_removed(tmp_path):
     example = EXAMPLES["small"]
     run = Store(tmp_path).create(grnapp.load(example.expression), recipe_for("genie3"))
     known = read_known_edges(example.known_edges)
+    known = replace(known, signs=np.arange(len(known)) % 3 - 1, weights=known.weights / 2)
     save_known_edges(run, known)
     np.testing.assert_equal(asdict(load_known_edges(run)), asdict(known))
     save_known_edges(run, replace(known, genes=known.genes[:3]))

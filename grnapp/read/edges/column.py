@@ -45,6 +45,9 @@ class Column:
         is_edge = [c == "-" or not (is_missing(c) or DENIAL.fullmatch(c.lower())) for c in distinct]
         return np.where(np.array(is_edge)[codes], codes + 1, 0)
 
+    def at(self, rows: Ints) -> Column:
+        return replace(self, cells=self.cells[rows], lines=self.lines[rows])
+
     def before(self, mark: str) -> Column:
         """The column with each cell cut off at `mark`."""
         return replace(self, cells=np.array([c.partition(mark)[0] for c in self.cells], object))

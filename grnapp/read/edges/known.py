@@ -9,7 +9,7 @@ import numpy as np
 
 from grnapp.arrays import Floats
 from grnapp.data.gene_matching import GenePool
-from grnapp.data.known_edges import KnownEdges, RegulatorsIn
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn, merge_repeats
 from grnapp.errors import InputError
 from grnapp.read.cells.numbers import is_missing
 
@@ -34,15 +34,21 @@ def read_known_edges(
     Any other label, sign or weight marks an edge. `regulators_in` says which way round a matrix is.
     The `pool` shows which columns to use, where a table names its genes in several ways.
     """
+    from grnapp.read.edges.effects import signs_in, weights_in
     from grnapp.read.edges.table import read_edge_table
 
     table = read_edge_table(source, pool, regulators_in)
     labels, notes = _labels(table)
     is_edge, loops = np.abs(labels) > 0, table.regulators == table.targets
-    listed = (table.regulators * len(table.genes) + table.targets)[is_edge & ~loops]
-    distinct = np.unique(listed)
-    if not len(distinct):
+    if not (is_edge & ~loops).any():
         raise InputError(f"{table.name} has no edge between two different genes.")
+    rows = np.flatnonzero(is_edge)
+    listed = ~loops[rows]
+    distinct, signs, weights = merge_repeats(
+        (table.regulators * len(table.genes) + table.targets)[rows][listed],
+        signs_in(table.columns, rows)[listed],
+        weights_in(table.columns, rows)[listed],
+    )
 
     tested = (labels == 0) & ~loops
     regulators, targets = np.divmod(distinct, len(table.genes))
@@ -53,11 +59,13 @@ def read_known_edges(
         targets,
         tested_regulators=tested_regulators,
         tested_genes=np.union1d(tested_regulators, table.targets[tested]),
-        duplicates=len(listed) - len(distinct),
+        duplicates=int(listed.sum()) - len(distinct),
         self_loops=int((is_edge & loops).sum()),
         source=table.name,
         notes=(*table.notes, *notes),
         regulators_in=table.regulators_in,
+        signs=signs,
+        weights=weights,
     )
 
 
