@@ -8,13 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks.sets import BenchmarkSet, find_sets
+from benchmarks.sets import BenchmarkSet, find_sets, time_courses
 from benchmarks.tables import print_table, share
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.solving import cost_of
 from grnapp.engine.threads import Threads
 from grnapp.evaluation.evaluation import evaluate
 from grnapp.inference.running import pose, run_recipe
+from grnapp.inference.timing import settled
 from grnapp.methods.recipe import Recipe, build_recipe, catalogue, ensemble_sizes
 
 Result = dict[str, Any]
@@ -102,6 +103,28 @@ def _print_tables(results: list[Result], sets: list[BenchmarkSet]) -> None:
     print("\n* With a tenth of the usual ensemble.")
 
 
+def _print_time_courses(folder: Path, workers: int | None) -> None:
+    executor, rows = Threads(workers), defaultdict(list)
+    for family, data, known, all_pairs in time_courses(folder):
+        rankings = (
+            run_recipe(data, build_recipe("consensus", {"lag": lag}), executor=executor)
+            for lag in ("off", "on")
+        )
+        off, on = (evaluate(r, known, all_pairs=all_pairs, random_rankings=0) for r in rankings)
+        chosen = settled(data, build_recipe("consensus"))
+        is_lagged = any(member.lag == "on" for member in chosen.members)
+        rows[family].append([off.chance, off.aupr, on.aupr, (off, on)[is_lagged].aupr, is_lagged])
+
+    def cells(found: list[list[float]]) -> list[str]:
+        *scores, lagged = zip(*found, strict=True)
+        return [*(share(fmean(each)) for each in scores), f"{sum(lagged)} of {len(lagged)}"]
+
+    print_table(
+        ["AUPR", "chance", "lag off", "lag on", "default", "default is lagged"],
+        ([family, *cells(found)] for family, found in rows.items()),
+    )
+
+
 def main(
     data: Annotated[Path, typer.Option(help="The folder with dream4/, dream5/ and so on.")],
     method: Annotated[list[str] | None, typer.Option(help="Default: all of them.")] = None,
@@ -117,8 +140,14 @@ def main(
         Path | None, typer.Option(help="A JSON-lines file that keeps results between calls.")
     ] = None,
     workers: int | None = None,
+    lag: Annotated[
+        bool, typer.Option("--lag", help="Score the default on time courses, with and without lag.")
+    ] = False,
 ) -> None:
     """Score methods on the public sets, and print Markdown tables."""
+    if lag:
+        _print_time_courses(data, workers)
+        return
     kept = results.read_text().splitlines() if results and results.exists() else []
     found: list[Result] = list(map(json.loads, kept))
     done, sets = {(each["set"], each["method"]) for each in found}, find_sets(data)

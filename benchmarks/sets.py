@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,43 @@ from grnapp.data.prepared import PreparedData
 from grnapp.network.significance import NullDensities, read_densities
 from grnapp.prepare.annotating import with_sample_sheet
 from grnapp.prepare.choices import Preparation
+from grnapp.prepare.loading import load
 from grnapp.prepare.preparation import prepare
 from grnapp.read.edges.known import read_known_edges
 from grnapp.read.expression.reading import read_dataset
 from grnapp.read.gene_lists import read_gene_list
 from grnapp.read.sample_sheet import read_sample_sheet
+from grnapp.resources.simulator import simulate_time_courses
 
 _SUBSETS = 5
+_TIME_COURSES = (
+    "time_series/dream4_net1",
+    "time_series/dream4_net2",
+    "time_series/beeline_gsd",
+    "real/ecoli_stress_time",
+    "real/arabidopsis_nitrate",
+    "real/mouse_th17_small",
+    "real/human_esc_chu_tf",
+    "real/mouse_esc_semrau",
+    "real/mouse_marrow_mca",
+)
+_NINE_TIMES = (0, 0.5, 1, 2, 4, 4.5, 5, 6, 8)
+_SIMULATED_COURSES: dict[str, dict[str, Any]] = {
+    "10 series of 15 uneven times": {},
+    "the same, 40 regulators of 400 genes": {"genes": 400, "regulators": 40},
+    "4 conditions x 3 series of 9 times": {"conditions": 4, "replicates": 3, "times": _NINE_TIMES},
+    "8 conditions x 9 times x 3 unpaired": {
+        "conditions": 8,
+        "replicates": 3,
+        "times": _NINE_TIMES,
+        "paired": False,
+    },
+    "2 series of 15 times": {"conditions": 2},
+    "steps of 2 mRNA lifetimes": {"times": range(0, 21, 2)},
+    "steps of 5 mRNA lifetimes": {"times": range(0, 31, 5)},
+}
+_SIMULATED_SEEDS = range(100, 105)
+"""Not those on which the settings were chosen."""
 _read_known = lru_cache(1)(read_known_edges)
 _read = lru_cache(1)(read_dataset)
 
@@ -63,6 +94,25 @@ class BenchmarkSet:
 
 def find_sets(folder: Path) -> list[BenchmarkSet]:
     return [each for each in _candidates(folder) if each.expression.exists()]
+
+
+def time_courses(folder: Path) -> Iterator[tuple[str, PreparedData, KnownEdges, bool]]:
+    """Each one's family, its data with its design, its edges, and whether all pairs are judged."""
+    for path in filter(Path.exists, map(folder.joinpath, _TIME_COURSES)):
+        data = load(
+            path / "expression.tsv.gz",
+            regulators=path / "regulators.txt",
+            sample_sheet=path / "samples.tsv",
+        )
+        yield path.name, data, _read_known(path / "known.tsv"), path.parent.name != "real"
+    for each in find_sets(folder):
+        if each.name in ("dream5-1", "dream5-3"):
+            yield f"{each.family}, with its sheet", each.data(with_sheet=True), each.known(), False
+    for family, layout in _SIMULATED_COURSES.items():
+        for seed in _SIMULATED_SEEDS:
+            made = simulate_time_courses(**layout, seed=seed)
+            data = load(made.expression, regulators=made.regulators, sample_sheet=made.sample_sheet)
+            yield family, data, read_known_edges(made.edges), True
 
 
 def _candidates(folder: Path) -> Iterator[BenchmarkSet]:

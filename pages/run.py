@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from grnapp.inference.lag_wording import lag_notice
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.recipe import Recipe, catalogue
 from grnapp.runs import Run
@@ -60,6 +61,8 @@ def set_up(basis: plan.Basis, *, is_next_step: bool) -> None:
             choosing.choose_effort(chosen)
         with st.container():
             recipe = runnable_recipe(basis, chosen)
+            if recipe and (notice := lag_notice(basis.data, recipe)):
+                st.caption(f":material/timeline: {inert(notice)}")
         with right:
             if recipe:
                 show_estimate(basis.data, recipe)

@@ -45,6 +45,7 @@ def infer(
     from grnapp.cli.progress import estimate_line
     from grnapp.engine.threads import Threads
     from grnapp.export import check_output
+    from grnapp.inference.lag_wording import lag_notice
     from grnapp.parallel import using_cores
     from grnapp.prepare.design.describing import design_summary
     from grnapp.prepare.loading import load_inputs
@@ -63,6 +64,8 @@ def infer(
     for step in data.steps:
         say(str(step), aside=True)
     say(f"Design: {design_summary(data.design)}. Correct it with --design.", aside=True)
+    if notice := lag_notice(data, recipe):
+        say(notice, aside=True)
     say_warnings(data.warnings)
     if only_estimate:
         say(estimate_line(estimate(data, recipe, workers), workers))

@@ -14,9 +14,10 @@ from grnapp.engine.memory import Sizes, memory_needed, require_memory
 from grnapp.engine.threads import Threads, serial_blas
 from grnapp.inference.probing import rounds_of, seconds_per_fit, timed
 from grnapp.inference.running import assemble, sizes_of
-from grnapp.inference.timing import settled, step_count
+from grnapp.inference.timing import settled
 from grnapp.inference.warming import PROBE_DRAWS, short_solver, tiny_solver, warm_up
 from grnapp.methods.base import Solver
+from grnapp.methods.courses import step_count
 from grnapp.methods.problem import Problem
 from grnapp.methods.recipe import Member, Recipe, ensemble_sizes
 from grnapp.ranking.ranking import Ranking

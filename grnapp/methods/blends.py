@@ -35,7 +35,7 @@ _BLENDS = (
         advice="The safe choice: strong on real data, and good on simulated.",
         members={"regulon": {"weight": 2}, "ennet": {"rounds": 500, "lag": "auto"}},
         rule="product",
-        lagged_weights={"regulon": 0.1},
+        lagged_weights={"regulon": 0.05},
     ),
     Blend(
         name="hub-refined",

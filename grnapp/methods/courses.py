@@ -22,6 +22,10 @@ class Course:
     samples: tuple[Ints, ...]
     """At each time. Several are averaged, since none of them leads to one later sample."""
 
+    def means(self, values: Floats) -> Floats:
+        """Times x genes."""
+        return np.stack([values[samples].mean(axis=0) for samples in self.samples])
+
 
 def has_time(design: Design) -> bool:
     return bool(design.columns_with("time", "pseudotime"))
@@ -38,6 +42,10 @@ def courses_of(design: Design) -> list[Course]:
     else:
         found = [] if design.times is None else list(_by_clock(design, design.times))
     return [course for course in found if len(course.times) > 1]
+
+
+def step_count(design: Design) -> int:
+    return sum(len(course.times) - 1 for course in courses_of(design))
 
 
 def _binned(pseudotimes: Floats) -> Course:

@@ -13,6 +13,8 @@ from grnapp.methods.problem import Problem
 _OWN_SHARE = 0.5
 """Of what a target's earlier value predicts, this much is taken out. That value also holds its
 regulators' earlier effect, so taking all of it out removes most of the evidence."""
+_LARGEST_DEVIATION = 2
+"""In standard deviations. A stimulus, which no regulator foretells, causes the largest jumps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class Steps:
         median = np.median(np.concatenate([np.diff(course.times) for course in courses]))
         parts = []
         for course in courses:
-            means = np.stack([problem.values[samples].mean(axis=0) for samples in course.samples])
+            means = course.means(problem.values)
             lengths = (np.diff(course.times) / median).astype(np.float32)[:, None]
             recent = means[:-1].copy()
             recent[1:] += 0.5 ** (1 + lengths[:-1]) * (means[:-2] - means[1:-1])
@@ -54,13 +56,14 @@ def lagged(problem: Problem) -> Problem:
     """The same genes, with a step for a sample. Its design must have time courses."""
     steps = Steps.of(problem)
     remembered = np.clip(steps.persistence, 0, 1) ** steps.lengths
+    news = standardised(steps.after - _OWN_SHARE * remembered * steps.recent)
     return Problem(
         standardised(steps.recent),
         problem.genes,
         problem.regulators,
         problem.targets,
         aliases=problem.aliases,
-        later=standardised(steps.after - _OWN_SHARE * remembered * steps.recent),
+        later=standardised(np.clip(news, -_LARGEST_DEVIATION, _LARGEST_DEVIATION)),
         unlagged=problem,
     )
 

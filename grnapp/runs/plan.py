@@ -7,10 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from grnapp.data.design import Design
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
 from grnapp.inference.running import sizes_of
+from grnapp.inference.timing import settled
 from grnapp.methods.blends import DEFAULT_METHOD
 from grnapp.methods.recipe import EFFORTS, Effort, Recipe, catalogue, recipe_for
 from grnapp.runs.run import Run
@@ -27,17 +29,22 @@ class Plan(BaseModel):
     """For each method, the settings that the user has changed."""
 
     @classmethod
-    def like(cls, run: Run) -> Plan:
+    def like(cls, run: Run, design: Design | None = None) -> Plan:
         """The effort that best explains the run's settings, with the rest as changes.
 
-        Raises `InputError` for a method from Python or from another release.
+        To run it again, give its `design`. Raises `InputError` for a method from Python or from
+        another release.
         """
-        name, saved = run.recipe.name, run.recipe.settings
+        name = run.recipe.name
+        saved = run.recipe.settings_on(design) if design else run.recipe.settings
+        is_lagged = any(each.parameters.get("lag") == "on" for each in run.recipe.members)
         usual = recipe_for(name).settings().get("members")
         chosen = {} if saved.get("members") == usual else {"members": saved["members"]}
 
         def changes(effort: Effort) -> dict[str, Any]:
-            defaults = recipe_for(name, chosen, effort).settings()
+            recipe = recipe_for(name, chosen, effort)
+            weights = recipe.lagged_weights if is_lagged else {}
+            defaults = recipe.settings() | {f"{key}.weight": weights[key] for key in weights}
             return chosen | {k: v for k, v in saved.items() if defaults.get(k, v) != v}
 
         effort = min(EFFORTS, key=lambda each: (len(changes(each)), each != "standard"))
@@ -78,6 +85,7 @@ class Plan(BaseModel):
     def recipe_to_run_on(self, data: PreparedData) -> Recipe:
         recipe = self.recipe()
         require_memory(sizes_of(data, recipe), workers=1)
+        settled(data, recipe)  # Refuses a lag that the design does not allow.
         return recipe
 
     def shown_effort(self) -> Effort | None:

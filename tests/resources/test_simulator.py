@@ -5,7 +5,8 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from grnapp.errors import InputError
-from grnapp.resources.simulator import simulate
+from grnapp.resources.kinetics import Kinetics, draw_network
+from grnapp.resources.simulator import simulate, simulate_time_courses
 
 
 def correlation_aupr(simulation):
@@ -80,3 +81,39 @@ def test_counts_range_from_bulk_to_single_cell():
 def test_impossible_sizes_are_refused(sizes):
     with pytest.raises(InputError):
         simulate(**sizes)
+
+
+def test_replicates_differ_by_noise_alone():
+    made = simulate(200, 12, replicates=3)
+    conditions = made.sample_sheet["condition"].to_numpy()
+    assert list(pd.Series(conditions).value_counts()) == [3] * 4
+    logs = np.log(made.expression)
+    alike = np.corrcoef(logs - logs.mean())
+    is_same = conditions[:, None] == conditions
+    assert alike[is_same].min() > 0.6 > alike[~is_same].max()
+
+
+def test_steady_states_are_where_the_dynamics_rest():
+    rng = np.random.default_rng(0)
+    sources, targets = draw_network(60, 20, rng)
+    kinetics = Kinetics(60, sources, targets, rng.choice([-1, 1], len(sources)), rng)
+    pushes = rng.normal(size=(60, 4))
+    levels = kinetics.steady_states(pushes, np.ones(pushes.shape))
+    assert np.allclose(kinetics.tendencies(levels, pushes), levels)
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_time_courses_move_away_and_relax(paired):
+    made = simulate_time_courses(100, 6, times=[0, 1, 9, 20], replicates=2, paired=paired)
+    assert ("series" in made.sample_sheet) == paired
+    assert made.expression.shape == (48, 100)
+    times, logs = made.sample_sheet["time"], np.log(made.expression)
+    away = ((logs - logs[times == "0"].mean()) ** 2).mean(axis=1).groupby(times).mean()
+    assert away["0"] < away["1"] < away["9"]
+    assert away["20"] < away["9"] / 3
+
+
+@pytest.mark.parametrize("times", [[0], [0, 2, 1], [-1, 0]])
+def test_times_must_rise_from_zero(times):
+    with pytest.raises(InputError, match="rising times"):
+        simulate_time_courses(times=times)

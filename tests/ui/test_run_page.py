@@ -214,3 +214,9 @@ def test_explore_is_not_lost_when_the_page_restarts_above_the_button(app, monkey
     monkeypatch.setattr(watching, "runs_to_watch", restarting)
     assert app.button(key=f"explore-{run.id}").click().run().title[0].value == "Network"
     assert not restarts
+
+
+def test_a_lag_without_time_is_refused_before_the_start(app):
+    app.selectbox(key="setting-consensus-ennet.lag").select("on").run()
+    assert "time or pseudotime column" in app.error[0].value
+    assert app.button(key="start").disabled

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.data.prepared import PreparedData
 from grnapp.export.repeating import setting_text
-from grnapp.inference.timing import lag_sentences
+from grnapp.inference.lag_wording import lag_sentences
 from grnapp.methods.base import Citation
 from grnapp.methods.blends import BLENDS
 from grnapp.methods.registry import single_methods

@@ -57,7 +57,7 @@ def _first_plan(repeats: Run | None) -> Plan:
     if repeats is None:
         return Plan()
     with suppress(InputError):
-        return Plan.like(repeats)
+        return Plan.like(repeats, repeats.data.design)
     return Plan().model_copy(update={"seed": repeats.seed})
 
 
