@@ -1,6 +1,7 @@
 """Measures whether regulators foretell their targets in a time course."""
 
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
@@ -36,16 +37,17 @@ def lag_evidence(data: PreparedData) -> LagEvidence:
     random = np.random.default_rng(stream_key("lag"))
     orders = [random.permutation(len(before)) for _ in range(_SHUFFLES)]
 
-    def beyond_chance(regulators: Floats) -> float:
-        chance = np.mean([_information(regulators[each], own, news, is_other) for each in orders])
-        return _information(regulators, own, news, is_other) - float(chance)
+    def told(regulators: Floats) -> tuple[float, float]:
+        """Beyond chance, and by chance."""
+        chance = fmean(_information(regulators[each], own, news, is_other) for each in orders)
+        return _information(regulators, own, news, is_other) - chance, chance
 
     with serial_blas():
-        earlier, present = beyond_chance(before[:, rows]), beyond_chance(after[:, rows])
+        (earlier, _), (present, chance) = told(before[:, rows]), told(after[:, rows])
     return LagEvidence(
         float(np.median(steps.persistence)),
         _persistence_within(problem),
-        max(earlier, 0) / max(present, 1e-3),
+        max(earlier, 0) / max(present, chance / 2, 1e-6),  # Never a ratio of two noises.
     )
 
 

@@ -19,7 +19,7 @@ _STEPS_A_LOG_REGULATOR = 10
 """Picking a few regulators out of many takes steps in proportion to the log of their number."""
 _LEAST_COVERAGE = 0.75
 _LEAST_PERSISTENCE = 0.5
-_LEAST_PERSISTENCE_WITHIN = 0.25
+_LEAST_WITHIN = 0.25
 _LEAST_FORESIGHT = 1 / 3
 
 _verdicts: WeakKeyDictionary[PreparedData, tuple[bool, str]] = WeakKeyDictionary()
@@ -69,20 +69,17 @@ def _verdict(data: PreparedData) -> tuple[bool, str]:
             "needed"
         )
     found = lag_evidence(data)
-    persistence = (
-        f"the median gene's correlation with itself one step later was {found.persistence:.2f} "
-        f"overall and {found.persistence_within:.2f} within courses ({_LEAST_PERSISTENCE} and "
-        f"{_LEAST_PERSISTENCE_WITHIN} are needed)"
-    )
-    if (
-        found.persistence < _LEAST_PERSISTENCE
-        or found.persistence_within < _LEAST_PERSISTENCE_WITHIN
-    ):
-        return False, persistence
     foresight = (
         f"regulators' earlier values told {found.foresight:.0%} as much about genes as their "
         f"simultaneous values did ({_LEAST_FORESIGHT:.0%} is needed)"
     )
-    if found.foresight < _LEAST_FORESIGHT:
-        return False, foresight
-    return True, f"{persistence}, and {foresight}"
+    if not _LEAST_FORESIGHT <= found.foresight < 1:  # Either way, that is decisive.
+        return found.foresight >= 1, foresight
+    persistence = (
+        f"the median gene's correlation with itself one step later was {found.persistence:.2f} "
+        f"overall and {found.persistence_within:.2f} within courses ({_LEAST_PERSISTENCE} and "
+        f"{_LEAST_WITHIN} are needed)"
+    )
+    if found.persistence < _LEAST_PERSISTENCE or found.persistence_within < _LEAST_WITHIN:
+        return False, persistence
+    return True, f"{foresight}, and {persistence}"

@@ -118,6 +118,10 @@ def test_every_laggable_method_finds_cause_before_effect(chain, method):
     assert not scores.diagonal().any()
 
 
+def test_the_default_lags_where_only_the_past_tells(chain):
+    assert grnapp.infer(chain).provenance.recipe.settings["ennet.lag"] == "on"
+
+
 def test_the_order_of_the_file_is_immaterial_even_where_series_start_alike(chain):
     values = chain.values.copy()
     values[::20] = values[0]

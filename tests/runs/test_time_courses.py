@@ -93,7 +93,7 @@ def moving_together(data):
     [
         (few_steps, "28 steps in time, and 37 are needed"),
         (few_timed, "60% of the samples"),
-        (no_memory, "correlation with itself"),
+        (no_memory, "as their simultaneous values"),
         (donors_and_days, "within courses"),
         (moving_together, "as their simultaneous values"),
     ],
