@@ -77,7 +77,7 @@ def each_edge(view: View) -> None:
             name="margins",
         )
     with right:
-        show_table(view, table[["regulator", "target", "margin", "rank", "reverse_rank"]])
+        show_table(view, table.drop(columns=["score", "reverse_score"]))
 
 
 view = open_page("Direction")

@@ -23,6 +23,12 @@ def verdict(here: Recovered) -> str:
     )
 
 
+def _at_cutoff(here: Recovered | None) -> dict[str, float]:
+    return (
+        {"precision_at_cut-off": here.precision, "recall_at_cut-off": here.recall} if here else {}
+    )
+
+
 def scores(view: View, scored: dict[str, Evaluation], at_cutoff: dict[str, Recovered]) -> None:
     import pandas as pd
 
@@ -33,8 +39,7 @@ def scores(view: View, scored: dict[str, Evaluation], at_cutoff: dict[str, Recov
             "times_chance": each.aupr / each.chance,
             "auroc": each.auroc,
             "early_precision": each.early_precision,
-            "precision_at_cut-off": at_cutoff[title].precision,
-            "recall_at_cut-off": at_cutoff[title].recall,
+            **_at_cutoff(at_cutoff.get(title)),
             "known_edges": each.known_edges,
         }
         for title, each in scored.items()
@@ -56,6 +61,8 @@ def scores(view: View, scored: dict[str, Evaluation], at_cutoff: dict[str, Recov
 def results(view: View) -> None:
     if here := view.network.recovery():
         st.markdown(verdict(here))
+    elif view.rule.only_new:
+        st.markdown("Known edges cannot judge only new ones. These scores are of whole rankings.")
     figures = st.container()
     compared = choose_compared(view)
     scored = evaluations(view, compared)

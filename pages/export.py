@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from grnapp.analysis.rule import CutRule
 from grnapp.export import FORMATS
 from grnapp.export.repeating import export_command
 from grnapp.ui.explorer.header import open_page
@@ -16,7 +15,7 @@ WHOLE_RESULTS = {
     "everything": "Download everything",
 }
 GROUPS = {
-    "Tables": ("xlsx", "csv", "tsv", "nodes", "matrix"),
+    "Tables": ("xlsx", "csv", "tsv", "nodes", "known", "matrix"),
     "Graph files": ("graphml", "cytoscape", "gexf", "sif"),
     "For other tools": ("gmt", "pyscenic", "decoupler", "dream"),
 }
@@ -35,7 +34,7 @@ for column, (name, label) in zip(st.columns(3), WHOLE_RESULTS.items(), strict=Tr
 
 sizes = {
     "At the cut-off": len(view.network),
-    "Whole ranking": view.result.ranking.edge_count,
+    "Whole ranking": view.result.edge_count(view.rule.only_new),
 }
 with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader("Single files", anchor=False, width="content")
@@ -46,7 +45,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         label_visibility="collapsed",
         **view.bound("export-extent", "At the cut-off", sizes),
     )
-    st.caption(count_of(sizes[extent], "edge"))
+    st.caption(count_of(sizes[extent], "new edge" if view.rule.only_new else "edge"))
 
 whole = extent == "Whole ranking"
 # In a narrow window the groups wrap, instead of squeezing their captions.
@@ -55,11 +54,11 @@ columns = st.container(key="export-groups").columns(3)
 for column, (title, names) in zip(columns, GROUPS.items(), strict=True):
     with column, st.container(border=True, gap="xsmall", height="stretch"):
         st.markdown(f"**{title}**")
-        for name in names:
+        for name in (name for name in names if FORMATS[name].suits(view.result)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 explain(name, export_button(view, name, whole=whole))
 
 if view.run.owner is None and view.run.finished:
     st.caption("From a terminal")
-    rule = CutRule("all") if whole else view.rule
+    rule = view.rule.uncut if whole else view.rule
     st.code(export_command(view.run.id, view.key, rule), language=None, wrap_lines=True)

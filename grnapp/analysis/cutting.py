@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from grnapp.analysis.rule import DEFAULT_EDGES, CutRule
 from grnapp.evaluation.known_cuts import KnownCuts
-from grnapp.network.cutoff import Cutoff
+from grnapp.network.cutoff import BY_SCORE, PER_GENE, Cutoff
 from grnapp.network.growth import equivalent
 from grnapp.network.network import Network
 from grnapp.network.result import Result
@@ -29,6 +29,7 @@ PIECE_EDGES = 1 << 17
 class CutNetwork(Network):
     """Made by `Analysis.cut`."""
 
+    result: Result
     title: str
     rule: CutRule
     reason: str
@@ -74,22 +75,25 @@ class CutNetwork(Network):
     @property
     def rule_for_others(self) -> CutRule:
         """Scores differ between methods, so those beside it are cut at the same size."""
-        is_per_target = self.rule.kind == "per-target"
-        return (
-            CutRule("per-target", self.rule.value) if is_per_target else CutRule("edges", len(self))
-        )
+        only_new = self.rule.only_new
+        if self.rule.kind in PER_GENE:
+            return CutRule(self.rule.kind, self.rule.value, only_new=only_new)
+        return CutRule("edges", len(self.unfiltered if only_new else self), only_new=only_new)
 
     def rule_on(self, other: Result, rule: CutRule) -> CutRule:
         """A score or a density means little in another ranking, where the size is kept instead."""
-        if rule.kind not in ("score", "density") or not other.ranking.edge_count:
+        cutoff = rule.cutoff
+        if not (cutoff and cutoff.kind in (*BY_SCORE, "density") and other.ranking.edge_count):
             return rule
-        return replace(rule, value=equivalent(other, len(self.unfiltered), rule.kind).value)
+        cutoff = equivalent(other, len(self.unfiltered), other.own_kind(cutoff.kind))
+        return replace(rule, kind=cutoff.kind, value=cutoff.value)
 
     def uncut(self) -> CutNetwork:
         """With every edge that has any evidence, for a file that takes no cut-off."""
-        cutoff = Cutoff("edges", self.result.ranking.edge_count)
-        edges = self.result.cutter.edges(cutoff)
-        return replace(self, rule=CutRule("all"), reason=_NO_CUT, cutoff=cutoff, edges=edges)
+        rule = self.rule.uncut
+        cutoff, reason = placed(self.result, self.findings, rule)
+        whole = self.result.at(replace(cutoff, only_new=rule.only_new))
+        return replace(self, rule=rule, reason=reason, cutoff=whole.cutoff, edges=whole.edges)
 
     def pieces(self) -> Iterator[Edges]:
         """Best first; one empty piece if there are no edges."""
@@ -98,9 +102,6 @@ class CutNetwork(Network):
 
     def edge_tables(self) -> Iterator[pd.DataFrame]:
         return map(self.result.table, self.pieces())
-
-
-_NO_CUT = "These are all the edges for which there is any evidence."
 
 
 def cut_network(
@@ -114,11 +115,11 @@ def cut_network(
         if rule.kind == "default" and rule.least_stability:
             cutoff = judged
     result = result.with_columns({**result.columns, **findings.columns(result.ranking, judged)})
-    network = result.at(replace(cutoff, least_stability=rule.least_stability))
+    network = result.at(Cutoff(cutoff.kind, cutoff.value, rule.least_stability, rule.only_new))
     return CutNetwork(
-        result,
-        network.cutoff,
-        network.edges,
+        result=result,
+        cutoff=network.cutoff,
+        edges=network.edges,
         title=title,
         rule=rule,
         reason=rule.reason or reason,
@@ -133,10 +134,15 @@ def placed(result: Result, findings: Findings, rule: CutRule) -> tuple[Cutoff, s
     ranking = result.ranking
     untested = "" if findings.chance else ", and is no test of significance"
     if cutoff := rule.cutoff:
+        if cutoff.kind == "score" and cutoff.value <= 1:
+            cutoff = replace(cutoff, kind=result.own_kind("score"))
         return cutoff, f"This cut-off was set by the user{untested}."
     match rule.kind:
         case "all":
-            return Cutoff("edges", ranking.edge_count), _NO_CUT
+            why = (
+                f"These are all the {'new ' * rule.only_new}edges for which there is any evidence."
+            )
+            return Cutoff("edges", ranking.edge_count), why
         case "default":
             count = min(DEFAULT_EDGES, ranking.edge_count)
             return Cutoff("edges", count), f"This cut-off is grnapp's default{untested}."
@@ -155,6 +161,7 @@ def placed(result: Result, findings: Findings, rule: CutRule) -> tuple[Cutoff, s
         cut, aim = cuts.best_f1(), "the best balance of precision and recall (F1)"
     else:
         cut, aim = cuts.at_precision(rule.value), f"a precision of at least {100 * rule.value:g}%"
+    outcome = "Those were then left out." if cut and rule.only_new else cut or cuts.shortfall
     return Cutoff("edges", cut.edges if cut else 0), (
-        f"This cut-off was chosen for {aim} on the known edges. {cut or cuts.shortfall}"
+        f"This cut-off was chosen for {aim} on the known edges. {outcome}"
     )

@@ -33,6 +33,8 @@ class CutRule:
     """Of those edges, keep only the ones that come back in this share of repeats."""
     reason: str = ""
     """Why, in whole sentences, where the rule does not speak for itself."""
+    only_new: bool = False
+    """Leave out the edges that are known already: the prior's, or else the known edges."""
 
     def __post_init__(self) -> None:
         if self.kind == "chance":
@@ -50,7 +52,7 @@ class CutRule:
             case CutRule():
                 return rule
             case Cutoff():
-                return cls(rule.kind, rule.value, rule.least_stability)
+                return cls(rule.kind, rule.value, rule.least_stability, only_new=rule.only_new)
             case str():
                 return _parsed(rule)
             case None:
@@ -61,6 +63,11 @@ class CutRule:
     def cutoff(self) -> Cutoff | None:
         """Where the rule is a cut-off as it stands, before its filter."""
         return Cutoff(cast(Kind, self.kind), self.value) if self.kind in get_args(Kind) else None
+
+    @property
+    def uncut(self) -> CutRule:
+        """The whole ranking, or all of it that is new."""
+        return CutRule("all", only_new=self.only_new)
 
     @property
     def needs_known_edges(self) -> bool:
@@ -75,7 +82,7 @@ class CutRule:
         return (self.kind, self.value) == (other.kind, other.value)
 
     def __str__(self) -> str:
-        """As `of` takes it, without the filter."""
+        """As `of` takes it, without the filters."""
         return self.kind if self.kind in get_args(_Bare) else f"{self.kind}={self.value:.15g}"
 
 
@@ -88,8 +95,8 @@ def _parsed(text: str) -> CutRule:
         return CutRule(cast(RuleKind, kind), USUAL_LEVEL * (kind == "chance"))
     refusal = InputError(
         f"'{text}' is no rule for a cut-off. Give chance=SHARE, precision=SHARE, f1, edges=N, "
-        "score=X, density=SHARE, per-target=N, legible or all. A share is between 0 and 1, as in "
-        "chance=0.05."
+        "score=X, probability=SHARE, density=SHARE, per-target=N, per-regulator=N, legible or all. "
+        "A share is between 0 and 1, as in chance=0.05."
     )
     if kind not in (*get_args(Kind), "chance", "precision"):
         raise refusal

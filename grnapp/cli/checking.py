@@ -41,7 +41,8 @@ Cut = Annotated[
     typer.Option(
         metavar="RULE",
         help="Cut by evidence: chance=0.05; or, with known edges, precision=0.5 or f1. Also "
-        "edges=N, score=X, density=SHARE, per-target=N, legible or all.",
+        "edges=N, score=X, probability=SHARE (of a learned ranking), density=SHARE, "
+        "per-target=N, per-regulator=N, legible or all.",
     ),
 ]
 MinStability = Annotated[
@@ -53,6 +54,9 @@ MinStability = Annotated[
         show_default=False,
         help="Keep only the edges that come back in this share of repeats.",
     ),
+]
+OnlyNew = Annotated[
+    bool, typer.Option("--only-new", help="Of the kept edges, leave out those that are known.")
 ]
 Known = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Edges that are known to be true.")
@@ -71,6 +75,7 @@ def checklist_of(
     checks: list[Check] | None = None,
     min_stability: float = 0,
     compare: str | None = None,
+    only_new: bool = False,
 ) -> Checklist:
     """`cutoffs` holds what each option that sets the cut-off says; None if it was not given."""
     from grnapp.analysis.checklist import Checklist
@@ -79,7 +84,9 @@ def checklist_of(
     given = [CutRule.of(rule) for rule in cutoffs.values() if rule is not None]
     if len(given) > 1:
         raise InputError(f"Give only one of {', '.join(cutoffs)}.")
-    rule = replace(given[0] if given else CutRule(), least_stability=min_stability)
+    rule = replace(
+        given[0] if given else CutRule(), least_stability=min_stability, only_new=only_new
+    )
     column, equals, names = (compare or "").partition("=")
     first, _, second = names.partition(",")
     groups = (first.strip(), second.strip()) if equals else None
@@ -112,7 +119,7 @@ def check_and_write(
     for sentence in *[network.reason] * network.rule.is_by_evidence, *network.verdicts:
         say(sentence, aside=True)
     written = write(network, out, format).format
-    size = "" if written.name == "matrix" else f", {count_of(len(network), 'edge')}"
+    size = "" if written.name in ("matrix", "known") else f", {count_of(len(network), 'edge')}"
     say(f"Wrote {out} ({written.title}{size}).", aside=True)
     say_warnings(written.cautions_of(network))
 

@@ -43,6 +43,7 @@ def export(
     check: checking.CheckNames = None,
     cut: checking.Cut = None,
     min_stability: checking.MinStability = 0,
+    only_new: checking.OnlyNew = False,
     known: checking.Known = None,
     regulators_in: options.RegulatorsIn = None,
     compare: checking.Compare = None,
@@ -65,7 +66,9 @@ def export(
         "--cut": cut,
         "--all": "all" if whole else None,
     }
-    checklist = checking.checklist_of(output.format, cutoffs, check, min_stability, compare)
+    checklist = checking.checklist_of(
+        output.format, cutoffs, check, min_stability, compare, only_new
+    )
     if not run.finished:
         advice = "Wait for it." if run.status == "running" else f"Use: grnapp runs resume {run.id}"
         raise InputError(f"Run {run.id} is not finished. {advice}")

@@ -31,6 +31,7 @@ def infer(
     check: checking.CheckNames = None,
     cut: checking.Cut = None,
     min_stability: checking.MinStability = 0,
+    only_new: checking.OnlyNew = False,
     compare: checking.Compare = None,
     no_save: Annotated[
         bool, typer.Option("--no-save", help="Keep no run: nothing to resume or open in the app.")
@@ -56,7 +57,9 @@ def infer(
     workers = Threads(workers).workers
     output = check_output(out, format, inputs=inputs.paths)
     cutoffs = {"--top": top, "--cut": cut}
-    checklist = checking.checklist_of(output.format, cutoffs, check, min_stability, compare)
+    checklist = checking.checklist_of(
+        output.format, cutoffs, check, min_stability, compare, only_new
+    )
     with using_cores(workers):
         data = load_inputs(inputs).prepared
     check_output(out, format, data=data, rule=checklist.rule)

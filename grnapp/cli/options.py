@@ -11,7 +11,7 @@ Format = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="For a shared ending: nodes, matrix, dream, pyscenic, decoupler, report.",
+        help="For a shared ending: nodes, known, matrix, dream, pyscenic, decoupler, report.",
     ),
 ]
 RegulatorsIn = Annotated[

@@ -18,6 +18,7 @@ from grnapp.wording import shortened
 if TYPE_CHECKING:
     from grnapp.analysis.cutting import CutNetwork
     from grnapp.analysis.rule import CutRule
+    from grnapp.network.annotated import AnnotatedRanking
 
 _DELIMITED = (".csv", ".tsv", ".txt")
 _BREAKS_LINES = r"[\x00\t\n\r]"
@@ -48,7 +49,7 @@ class Format:
     def cautions_of(self, network: CutNetwork) -> list[str]:
         """To tell whoever writes the file. The data's own were told when it was loaded."""
         cautions = [*network.doubts]
-        if network.ties and self.name != "matrix":
+        if network.ties and self.name not in ("matrix", "known"):
             cautions.append(str(network.ties))
         if self.usual_rule == "all" and network.rule.kind != "all":
             cautions.append(f"{self.title} makes its own cuts, and may find too few edges in this.")
@@ -68,7 +69,12 @@ class Format:
                 "or write a CSV file."
             )
 
+    def suits(self, result: AnnotatedRanking) -> bool:
+        return self.name != "known" or result.knowledge is not None
+
     def require_fit_of(self, network: CutNetwork) -> None:
+        if not self.suits(network.result):
+            raise InputError("A table of known edges needs known edges, and none were given.")
         genes = network.result.genes[network.graph.nodes] if self.unfit_names else ()
         self.require_fit(len(network), genes)
 
@@ -83,6 +89,8 @@ _FORMATS = (
            "network.xlsx", (".xlsx",), "workbook.xlsx", (1 << 20) - 1, _NOT_A_CELL),
     Format("nodes", "Gene table", "Each gene's role, degrees and module.",
            "nodes.csv", _DELIMITED, "tables.nodes"),
+    Format("known", "Known edges", "Each known edge, and whether this data supports it.",
+           "known_edges.csv", _DELIMITED, "tables.known"),
     Format("matrix", "Score matrix", "Every score, whatever the cut-off.",
            "scores.csv", _DELIMITED, "tables.matrix"),
     Format("graphml", "GraphML", "For Cytoscape, Gephi, igraph and NetworkX.",

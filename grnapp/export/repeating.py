@@ -87,7 +87,7 @@ def export_command(run_id: str, key: str, rule: CutRule) -> str:
     words = ["grnapp", "export", run_id, *["--ranking", key] * (key != MAIN), "--cut", str(rule)]
     if rule.least_stability:
         words += "--min-stability", f"{rule.least_stability:g}"
-    return Repeat([*words, "-o", "edges.csv"]).command
+    return Repeat([*words, *["--only-new"] * rule.only_new, "-o", "edges.csv"]).command
 
 
 def powershell_quoted(word: str) -> str:

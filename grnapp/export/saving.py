@@ -72,7 +72,7 @@ def check_output(
             own = len(set(data.regulators) & set(data.targets))
             pairs = len(data.regulators) * len(data.targets) - own
             wanted = {"all": pairs, "edges": int(rule.value)}.get(rule.kind, 0) if rule else 0
-            edges = 0 if rule and rule.least_stability else min(wanted, pairs)
+            edges = 0 if rule and (rule.least_stability or rule.only_new) else min(wanted, pairs)
             output.format.require_fit(edges, data.regulators + data.targets)
     return output
 

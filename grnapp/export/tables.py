@@ -15,11 +15,20 @@ from grnapp.export.fields import delimiter_for, for_spreadsheets, quoted
 if TYPE_CHECKING:
     import pandas as pd
 
-_INTERACTIONS = {"activation": "activates", "repression": "represses"}
+_INTERACTIONS = {
+    "activation": "activates",
+    "repression": "represses",
+    "together": "rises_together",
+    "oppositely": "rises_oppositely",
+}
 
 
 def nodes(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     write_table([network.node_table()], file, ending, for_spreadsheets)
+
+
+def known(network: CutNetwork, file: IO[bytes], ending: str) -> None:
+    write_table([network.known_table()], file, ending, for_spreadsheets)
 
 
 def matrix(network: CutNetwork, file: IO[bytes], ending: str) -> None:
@@ -50,7 +59,7 @@ def _write_weighted(
     for edges in network.pieces():
         graph, weights = result.graph(edges), result.ranking.scores_of(edges)
         if signed:
-            weights = np.where(result.signs(edges) < 0, -weights, weights)
+            weights = np.where(result.signs(edges)[0] < 0, -weights, weights)
         ends = names.take(graph.sources), names.take(graph.targets)
         write_lines(file, (*ends, cells(weights)), delimiter)
 

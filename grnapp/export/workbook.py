@@ -12,16 +12,27 @@ from xlsxwriter.exceptions import FileCreateError
 
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.cells import cells, kind_of
+from grnapp.network.knowledge import STATUS_RULE
+from grnapp.network.signs import SIGN_RULE
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MOST_ROWS = 1 << 20
 
 
 def xlsx(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     import pandas as pd
 
-    about = pd.DataFrame({"about": [network.title, *network.remarks]})
-    sheets = {"edges": network.edge_tables(), "nodes": [network.node_table()], "about": [about]}
+    sheets: dict[str, Iterable[pd.DataFrame]] = {
+        "edges": network.edge_tables(),
+        "nodes": [network.node_table()],
+    }
+    about = [network.title, *network.remarks, SIGN_RULE]
+    if (knowledge := network.result.knowledge) and len(knowledge.edges) < _MOST_ROWS:
+        sheets["known edges"] = [network.known_table()]
+        about.append(STATUS_RULE)
+    sheets["about"] = [pd.DataFrame({"about": about})]
     write_sheets(sheets, file)
 
 

@@ -12,9 +12,12 @@ import numpy as np
 from grnapp.arrays import Bools, Floats, Ints
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
+from grnapp.network.correlation import correlations
 from grnapp.network.cutoff import Cutter
 from grnapp.network.graph import Graph
-from grnapp.network.signs import SIGNS, correlations, signs_of
+from grnapp.network.knowledge import Knowledge
+from grnapp.network.signs import SIGNS, SOURCES, best_signs, sign_names, signs_of
+from grnapp.ranking.learned import LearnedRanking
 from grnapp.ranking.overlap import Overlap, find_overlap
 from grnapp.ranking.ranking import Edges, Ranking, as_frame
 
@@ -40,7 +43,7 @@ class AnnotatedRanking:
         if not columns and not self.columns:
             return self
         other = replace(self, columns=columns)
-        vars(other).update(vars(self), columns=columns, cutter=self.cutter)
+        vars(other).update(vars(self), columns=columns, cutter=self.cutter, _known=self._known)
         return other
 
     @cached_property
@@ -73,6 +76,24 @@ class AnnotatedRanking:
             return None
         return find_overlap(self.ranking, self.known, aliases=self.data.aliases)
 
+    @property
+    def is_learned(self) -> bool:
+        return isinstance(self.ranking, LearnedRanking)
+
+    @property
+    def knowledge(self) -> Knowledge | None:
+        """What tells known edges from new ones: the prior, or else the known edges."""
+        return next(iter(self._known), None)
+
+    @cached_property
+    def _known(self) -> list[Knowledge]:
+        ranking, known = self.ranking, []
+        if isinstance(ranking, LearnedRanking):
+            known.append(Knowledge(ranking, ranking.prior, ranking.prior_signs))
+        if overlap := self.overlap:
+            known.append(Knowledge(ranking, overlap.ranked, overlap.ranked_signs))
+        return known
+
     def graph(self, edges: Edges) -> Graph:
         return Graph(len(self.genes), edges.regulators, self.target_numbers[edges.targets])
 
@@ -89,8 +110,19 @@ class AnnotatedRanking:
         graph, columns = self.graph(edges), self.data_columns
         return correlations(self.data.values, columns[graph.sources], columns[graph.targets])
 
-    def signs(self, edges: Edges) -> Ints:
-        return signs_of(self.correlations(edges), len(self.data.samples))
+    def signs(self, edges: Edges, correlation: Floats | None = None) -> tuple[Ints, Ints]:
+        """As `best_signs` gives them. The prior's sign goes before that of the known edges."""
+        ranking = self.ranking
+        correlation = self.correlations(edges) if correlation is None else correlation
+        known = learned = np.zeros(len(edges), int)
+        for each in self._known:
+            known = np.where(known, known, each.signs(edges)) if each.has_signs else known
+        if isinstance(ranking, LearnedRanking) and ranking.signs is not None:
+            learned = ranking.signs[edges.regulators, edges.targets]
+        return best_signs(signs_of(correlation, len(self.data.samples)), learned, known)
+
+    def status_column(self, edges: Edges) -> dict[str, np.ndarray]:
+        return {"status": self.knowledge.statuses(edges)} if self.knowledge else {}
 
     def is_known(self, edges: Edges) -> Bools:
         if self.overlap is None:
@@ -99,17 +131,26 @@ class AnnotatedRanking:
 
     def edge_columns(self, edges: Edges) -> dict[str, np.ndarray]:
         """The ranking's columns, with sign and correlation after the rank (if there is data), then
-        whether the edge is known (if any are), and the further columns."""
+        what is known of the edge (if anything is), and the further columns."""
         ranked = self.ranking.edge_columns(edges)
         columns = {heading: ranked[heading] for heading in ("regulator", "target", "score", "rank")}
-        if samples := len(self.data.samples):
-            correlation = self.correlations(edges)
-            columns["sign"] = np.array(SIGNS, object)[signs_of(correlation, samples) + 1]
-            columns["correlation"] = correlation
+        correlation = self.correlations(edges)
+        signs, sources = self.signs(edges, correlation)
+        has_signs = any(each.has_signs for each in self._known)
+        if self.data.samples or has_signs:
+            columns |= {"sign": sign_names(signs), "correlation": correlation}
         columns |= ranked
-        if self.known is not None:
+        if self.known is not None and not self._known_repeats_prior:
             columns["known"] = self.is_known(edges)
+        columns |= self.status_column(edges)
+        if has_signs:
+            columns["sign_from"] = np.array(SOURCES, object)[sources]
         return columns | {heading: column(edges) for heading, column in self.columns.items()}
+
+    @property
+    def _known_repeats_prior(self) -> bool:
+        keys = [each.edges.keys for each in self._known]
+        return len(keys) == 2 and np.array_equal(keys[0], keys[1])
 
     def table(self, edges: Edges) -> pd.DataFrame:
         """`edge_columns` as a table."""
@@ -119,6 +160,16 @@ class AnnotatedRanking:
         if "sign" in columns:
             columns["sign"] = pd.Categorical(columns["sign"], SIGNS)
         return as_frame(columns)
+
+
+def for_reading(table: pd.DataFrame) -> pd.DataFrame:
+    """An edge table for the eye: what matters most comes first, and nothing is said twice."""
+    if "status" not in table:
+        return table
+    repeated = ["score", "prior"] if "probability" in table else ["known"]
+    first = ["regulator", "target", "kept", "status", "probability", "rank", "sign", "sign_from"]
+    order = dict.fromkeys([*first, *table])
+    return table[[name for name in order if name in table and name not in repeated]]
 
 
 def places(names: Iterable[str], among: Iterable[str]) -> Ints:

@@ -47,6 +47,7 @@ def rank_against_rank(result: AnnotatedRanking, other: Ranking, count: int) -> p
             "rank": result.ranking.ranks_of(edges),
             "other_rank": ranks_in(other, located(edges, result.ranking, other)),
             "known": result.is_known(edges),
+            **result.status_column(edges),
         }
     )
 
@@ -82,6 +83,7 @@ def margins(network: Network) -> pd.DataFrame:
             "margin": ranking.scores_of(edges) - ranking.scores_of(reverse),
             "rank": ranking.ranks_of(edges),
             "reverse_rank": ranks_in(ranking, reverse),
+            **result.status_column(edges),
         }
     )
 

@@ -10,39 +10,52 @@ import numpy as np
 
 from grnapp.arrays import Ints
 from grnapp.errors import InputError
+from grnapp.network.leaders import Leaders
+from grnapp.ranking.edge_lookup import last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.wording import count_of
 
-Kind: TypeAlias = Literal["edges", "score", "density", "per-target"]
-
-_BLOCK_PAIRS = 1 << 21
+Kind: TypeAlias = Literal["edges", "score", "probability", "density", "per-target", "per-regulator"]
+BY_SCORE = ("score", "probability")
+PER_GENE = ("per-target", "per-regulator")
 
 
 @dataclass(frozen=True)
 class Cutoff:
     """The best `value` edges; those that score at least `value`; the best share `value` of all
-    possible edges; or the best `value` regulators of each target."""
+    possible edges; or the best `value` regulators of each target, or targets of each regulator.
+
+    A learned ranking's score is called its probability.
+    """
 
     kind: Kind
     value: float
     least_stability: float = 0
     """Of those edges, keep only the ones that come back in this share of repeats."""
+    only_new: bool = False
+    """And only the ones that are not known already."""
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
             raise InputError(f"A cut-off is by {', '.join(get_args(Kind))}, not by {self.kind!r}.")
         if not isfinite(self.value) or self.value < 0:
             raise InputError(f"A cut-off needs a number of zero or more, not {self.value}.")
-        if self.kind == "density" and self.value > 1:
-            raise InputError(f"A density is a share between 0 and 1, not {self.value}.")
-        if self.kind in ("edges", "per-target") and self.value % 1:
+        if self.kind in ("density", "probability") and self.value > 1:
+            raise InputError(f"A {self.kind} is a share between 0 and 1, not {self.value}.")
+        if self.kind in ("edges", *PER_GENE) and self.value % 1:
             raise InputError(f"A number of edges must be whole, not {self.value}.")
         if not 0 <= self.least_stability <= 1:
             raise InputError(f"Stability is a share between 0 and 1, not {self.least_stability}.")
 
     def __str__(self) -> str:
-        stable = f", less those with a stability under {self.least_stability:.0%}"
-        return self._top() + stable * bool(self.least_stability)
+        less = ["those that are known already"] * self.only_new
+        if self.least_stability:
+            less.append(f"those with a stability under {self.least_stability:.0%}")
+        return self._top() + f", less {' and '.join(less)}" * bool(less)
+
+    @property
+    def unfiltered(self) -> Cutoff:
+        return Cutoff(self.kind, self.value)
 
     def _top(self) -> str:
         match self.kind:
@@ -50,10 +63,14 @@ class Cutoff:
                 return f"the best {count_of(int(self.value), 'edge')}"
             case "score":
                 return f"edges that score at least {self.value:.12g}"
+            case "probability":
+                return f"edges with a probability of at least {self.value:.12g}"
             case "density":
                 return f"the best {100 * self.value:.3g}% of all possible edges"
             case "per-target":
                 return f"the best {count_of(int(self.value), 'regulator')} of each target"
+            case "per-regulator":
+                return f"the best {count_of(int(self.value), 'target')} of each regulator"
 
 
 @dataclass(frozen=True)
@@ -76,15 +93,17 @@ class Cutter:
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
         self._best = Edges(np.empty(0, np.intp), np.empty(0, np.intp))
-        self._best_rows: Ints = np.empty((0, len(ranking.targets)), np.intp)
+        self._leaders = {
+            "per-target": Leaders(ranking.scores),
+            "per-regulator": Leaders(ranking.scores.T),
+        }
 
     def edges(self, cutoff: Cutoff) -> Edges:
         """Best first. A pair with no evidence is never kept."""
-        if cutoff.kind != "per-target":
+        if cutoff.kind not in PER_GENE:
             return self.best(self.count(cutoff))
-        rows = self.best_rows(int(cutoff.value))
-        flat = np.sort((rows * rows.shape[1] + np.arange(rows.shape[1])).ravel())
-        edges = Edges(*np.divmod(flat, rows.shape[1]))
+        edges = self.by_place(cutoff.kind, int(cutoff.value))
+        edges = edges[np.argsort(edges.keys)]
         scores = self.ranking.scores_of(edges)
         return edges[np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]]
 
@@ -95,10 +114,10 @@ class Cutter:
                 wanted = int(cutoff.value)
             case "density":
                 wanted = round(cutoff.value * ranking.pair_count)
-            case "score":
+            case "score" | "probability":
                 least = np.float32(min(cutoff.value, float(np.finfo(np.float32).max)))
                 wanted = ranking.edge_count - int(np.searchsorted(ranking.sorted_scores, least))
-            case "per-target":
+            case "per-target" | "per-regulator":
                 wanted = len(self.edges(cutoff))
         return min(wanted, ranking.edge_count)
 
@@ -110,37 +129,30 @@ class Cutter:
 
     def best_rows(self, count: int) -> Ints:
         """The rows of each target's best regulators: `count` x targets, best first."""
-        scores, rows = self.ranking.scores, self._best_rows
-        if len(rows) < min(count, len(scores)):
-            depth = min(max(2 * count, 32), len(scores))
-            rows = np.empty((depth, scores.shape[1]), np.intp)
-            width = max(1, _BLOCK_PAIRS // len(scores))
-            for start in range(0, scores.shape[1], width):
-                # Scores' bits sort as the scores do, and the row beneath them settles ties.
-                bits = np.abs(scores[:, start : start + width].T, order="C").view(np.uint32)
-                keys = (~bits).astype(np.uint64) << 32 | np.arange(len(scores), dtype=np.uint64)
-                keys.partition(depth - 1, axis=1)
-                rows[:, start : start + width] = np.sort(keys[:, :depth], axis=1).T & 0xFFFFFFFF
-            self._best_rows = rows
-        return rows[:count]
+        return self._leaders["per-target"].rows(count)
+
+    def by_place(self, kind: Kind, count: int) -> Edges:
+        """Each gene's best pair, then each gene's second, and so on, with or without evidence."""
+        best = self._leaders[kind].rows(count)
+        ends = best.ravel(), np.tile(np.arange(best.shape[1]), len(best))
+        return Edges(*(ends if kind == "per-target" else ends[::-1]))
+
+    def reach(self, cutoff: Cutoff, edges: Edges) -> Ints | int:
+        """The last rank that a cut-off keeps; per regulator, that of each edge's regulator."""
+        if cutoff.kind != "per-regulator":
+            return self.count(cutoff)
+        kept, deepest = self.edges(cutoff), np.zeros(len(self.ranking.regulators), np.intp)
+        np.maximum.at(deepest, kept.regulators, last_ranks(self.ranking, kept))
+        return deepest[edges.regulators]
 
     def ties(self, cutoff: Cutoff) -> Ties | None:
         """None when no edge that is left out scores the same as one that is kept in its place."""
-        if cutoff.kind == "per-target":
-            return self._ties_within_targets(int(cutoff.value))
+        if cutoff.kind in PER_GENE:
+            ties = Ties(*self._leaders[cutoff.kind].parted_ties(int(cutoff.value)))
+            return ties if ties.kept else None
         scores, count = self.ranking.sorted_scores, self.count(cutoff)
         if not count:
             return None
         left_out = len(scores) - count - int(np.searchsorted(scores, scores[-count]))
         better = len(scores) - int(np.searchsorted(scores, scores[-count], side="right"))
         return Ties(count - better, left_out) if left_out else None
-
-    def _ties_within_targets(self, count: int) -> Ties | None:
-        scores = self.ranking.scores
-        if not 0 < count < len(scores):
-            return None
-        best = np.take_along_axis(scores, self.best_rows(count + 1), axis=0)
-        parted = np.flatnonzero((best[-1] == best[-2]) & (best[-1] > 0))
-        kept = int((best[:-1, parted] == best[-1, parted]).sum())
-        tied = int((scores[:, parted] == best[-1, parted]).sum())
-        return Ties(kept, tied - kept) if kept else None

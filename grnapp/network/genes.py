@@ -58,6 +58,13 @@ def edges_into(result: AnnotatedRanking, gene: str) -> Edges:
     return Edges(rows, np.full_like(rows, column))
 
 
+def known_edges_of(result: AnnotatedRanking, gene: str) -> Edges:
+    """From the gene and into it, with or without evidence, best first."""
+    edges = result.knowledge.edges if result.knowledge else result.cutter.best(0)
+    graph, number = result.graph(edges), result.number_of[gene]
+    return edges[(graph.sources == number) | (graph.targets == number)]
+
+
 def edge_between(result: AnnotatedRanking, regulator: str, target: str) -> Edges:
     row, column = result.number_of[regulator], result.ranking.targets.index(target)
     return Edges(np.array([row]), np.array([column]))
@@ -77,12 +84,14 @@ def why_absent(network: Network, gene: str) -> str:
     if (rank := entry_rank(network.result, gene)) is None:
         return f"{gene} has no edge at any cut-off: the method found no evidence for one."
     if network.result.number_of[gene] in network.unfiltered.graph.nodes:
-        return f"{gene} has edges at this cut-off, but none is stable enough for the filter."
+        wanted = ["new"] * network.cutoff.only_new
+        wanted += ["stable enough for the filter"] * bool(network.cutoff.least_stability)
+        return f"{gene} has edges at this cut-off, but none is {' and '.join(wanted)}."
     return f"{gene} has no edge at this cut-off. Its best edge is among the best {rank:,}."
 
 
 def cutoff_with(network: Network, gene: str) -> Cutoff | None:
-    """The nearest cut-off that gives an absent gene an edge. It has no filter by stability."""
+    """The nearest cut-off that gives an absent gene an edge. It has no filter."""
     if network.result.number_of[gene] in network.unfiltered.graph.nodes:
         return network.unfiltered.cutoff
     rank = entry_rank(network.result, gene)

@@ -9,8 +9,7 @@ import numpy as np
 
 from grnapp.arrays import Floats, Ints
 from grnapp.network.annotated import AnnotatedRanking
-from grnapp.network.cutoff import Cutoff, Kind
-from grnapp.ranking.ranking import Edges
+from grnapp.network.cutoff import PER_GENE, Cutoff, Kind
 
 MOST_EDGES = 100_000
 """Where the steps end. A typed cut-off may go further."""
@@ -29,12 +28,12 @@ class Growth:
 
 def growth(result: AnnotatedRanking, kind: Kind) -> Growth:
     ranking, cutter = result.ranking, result.cutter
-    if kind == "per-target":
-        most = min(len(ranking.regulators), max(MOST_EDGES // len(ranking.targets), 10))
-        values, rows = _steps(most), cutter.best_rows(most)
-        edges = Edges(rows.ravel(), np.tile(np.arange(rows.shape[1]), len(rows)))
+    if kind in PER_GENE:
+        candidates, genes = ranking.scores.shape[:: 1 if kind == "per-target" else -1]
+        most = min(candidates, max(MOST_EDGES // genes, 10))
+        values, edges = _steps(most), cutter.by_place(kind, most)
         evident = ranking.scores_of(edges) > 0
-        counts = np.cumsum(evident)[values * rows.shape[1] - 1]
+        counts = np.cumsum(evident)[values * genes - 1]
         return Growth(kind, values.astype(float), result.graph(edges[evident]).growth(counts))
 
     steps = _steps(min(ranking.edge_count, MOST_EDGES))
@@ -51,7 +50,7 @@ def equivalent(result: AnnotatedRanking, count: int, kind: Kind) -> Cutoff:
     match kind:
         case "edges":
             return Cutoff(kind, count)
-        case "score":
+        case "score" | "probability":
             scores = ranking.sorted_scores
             below = scores[: np.searchsorted(scores, scores[-count])]
             low, high = below[-1] if len(below) else 0, scores[-count]
@@ -63,6 +62,8 @@ def equivalent(result: AnnotatedRanking, count: int, kind: Kind) -> Cutoff:
             return Cutoff(kind, _shortest(share, lambda x: round(x * pairs) == count, share))
         case "per-target":
             return Cutoff(kind, max(round(count / len(ranking.targets)), 1))
+        case "per-regulator":
+            return Cutoff(kind, max(round(count / len(ranking.regulators)), 1))
 
 
 def _shortest(near: float, keeps_the_same: Callable[[float], object], exact: float) -> float:

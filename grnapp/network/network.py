@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ import numpy as np
 from grnapp.arrays import Bools, Ints
 from grnapp.engine.threads import serial_blas
 from grnapp.network.annotated import AnnotatedRanking
-from grnapp.network.cutoff import Cutoff, Ties
+from grnapp.network.cutoff import PER_GENE, Cutoff, Ties
 from grnapp.network.graph import Graph
 from grnapp.ranking.ranking import Edges
 
@@ -62,15 +62,14 @@ class Network:
     @property
     def is_top(self) -> bool:
         """Whether no edge that it leaves out is better than one that it keeps."""
-        is_filtered = self.cutoff.kind == "per-target" or self.cutoff.least_stability
+        is_filtered = self.cutoff.kind in PER_GENE or self.cutoff != self.cutoff.unfiltered
         return self.whole is None and not is_filtered
 
     @property
     def unfiltered(self) -> Network:
-        """With the edges that the filter by stability hides."""
-        if not self.cutoff.least_stability:
+        """With the edges that the filters hide."""
+        if (cutoff := self.cutoff.unfiltered) == self.cutoff:
             return self
-        cutoff = replace(self.cutoff, least_stability=0)
         return Network(self.result, cutoff, self.result.cutter.edges(cutoff))
 
     @cached_property
@@ -102,9 +101,12 @@ class Network:
         return edges.among(self.edges)
 
     def recovery(self) -> Recovered | None:
-        """How the network fares against the known edges, counted as `evaluate` counts them."""
+        """How the network fares against the known edges, counted as `evaluate` counts them.
+
+        None without them, and for a network from which known edges were left out.
+        """
         overlap = self.result.overlap
-        if overlap is None:
+        if overlap is None or self.cutoff.only_new:
             return None
         return Recovered(
             found=int(self.result.is_known(self.edges).sum()),
@@ -129,6 +131,12 @@ class Network:
         """The columns of `AnnotatedRanking.table`, best first. Take a long table in parts."""
         return self.result.table(self.edges[part])
 
+    def known_table(self) -> pd.DataFrame:
+        """Every known edge, best first, and whether this network has `kept` it."""
+        knowledge = self.result.knowledge
+        edges = knowledge.edges if knowledge else self.edges[:0]
+        return self.result.table(edges).assign(kept=self.holds(edges))
+
     def node_table(self, layout: Layout | None = None) -> pd.DataFrame:
         """A row for each gene with an edge, regulators of most targets first.
 
@@ -138,7 +146,8 @@ class Network:
         """
         import pandas as pd
 
-        graph, nodes = (self if self.whole is None else self.whole).graph, self.graph.nodes
+        whole = self if self.whole is None else self.whole
+        graph, nodes = whole.graph, self.graph.nodes
         out, into = graph.degrees("out"), graph.degrees("in")
         nodes = nodes[np.lexsort((-into[nodes], -out[nodes]))]
         table = pd.DataFrame(
@@ -152,6 +161,8 @@ class Network:
                 "module": self.modules[nodes],
             }
         )
+        if knowledge := self.result.knowledge:
+            table["new_targets"] = graph[~knowledge.holds(whole.edges)].degrees("out")[nodes]
         if layout is not None:
             table["x"], table["y"] = layout.points_of(nodes, self.modules[nodes]).T
         return table

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from grnapp.network.cutoff import BY_SCORE
 from grnapp.network.growth import Growth
 from grnapp.network.network import Network
 from grnapp.plots.style import BLUE, GREY, VERMILION, method_line, new_figure
@@ -20,14 +21,16 @@ HOW_TO_READ = (
 _AXES = {
     "edges": "Cut-off: number of edges",
     "score": "Cut-off: lowest score",
+    "probability": "Cut-off: lowest probability",
     "density": "Cut-off: density (% of possible edges)",
     "per-target": "Cut-off: regulators for each target",
+    "per-regulator": "Cut-off: targets for each regulator",
 }
 
 
 def growth_figure(growth: Growth, network: Network) -> go.Figure:
     unit = 100 if growth.kind == "density" else 1
-    axis = {"autorange": "reversed"} if growth.kind == "score" else {"type": "log", "dtick": 1}
+    axis = {"autorange": "reversed"} if growth.kind in BY_SCORE else {"type": "log", "dtick": 1}
     figure = new_figure(
         _AXES[growth.kind], "Count", height=340, xaxis=axis, yaxis={"type": "log", "dtick": 1}
     )

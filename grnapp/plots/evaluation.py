@@ -56,6 +56,8 @@ def _draw(
             line=method_line(index),
             hovertemplate="%{x:.3f}, %{y:.3f} with the best %{customdata:,} edges",
         )
+    if not at_cutoff:
+        return
     titles = list(evaluations)[::-1]  # The explored ranking's point lies on top.
     points = [at_cutoff[title] for title in titles]
     figure.add_scatter(

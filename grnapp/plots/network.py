@@ -12,12 +12,20 @@ from typing import Any
 
 import numpy as np
 
+from grnapp.network.knowledge import NEW, NOT_SEEN, SUPPORTED
 from grnapp.network.layout.arranging import Layout, node_radii
 from grnapp.network.network import DRAWING_LIMIT, Network
-from grnapp.network.signs import SIGNS
-from grnapp.plots.style import GREY, KNOWN, VERMILION, colour
+from grnapp.network.signs import SOURCES, sign_names, sign_phrase
+from grnapp.plots.style import GREY, KNOWN, VERMILION, VIOLET, colour
 
-_ENDS = {"activation": "arrow", "repression": "bar", "unclear": "circle"}
+_ENDS = {
+    "activation": ("arrow", "Activation"),
+    "repression": ("bar", "Repression"),
+    "together": ("circle", "Rise together"),
+    "oppositely": ("diamond", "Rise oppositely"),
+    "unclear": ("circle", "Unclear"),
+}
+_LINES = {NEW: (GREY, 1.6), SUPPORTED: (KNOWN, 3), NOT_SEEN: (VIOLET, 2.2)}
 _SCRIPTS = ("labels.js", "picture.js", "viewer.js")
 
 
@@ -55,37 +63,52 @@ def network_drawing(
         )
         nodes.append(node.options)
 
-    signs = result.signs(edges)
-    known = result.is_known(edges) & mark_known
+    signs, sources = result.signs(edges)
+    knowledge = result.knowledge if mark_known else None
+    statuses = knowledge.statuses(edges) if knowledge else [""] * len(edges)
     stability = result.columns.get("stability")
     percents = np.nan_to_num(100 * stability(edges), nan=-1) if stability else [-1] * len(edges)
-    columns = np.column_stack([graph.sources, graph.targets, signs, known, np.round(percents)])
-    columns = columns.astype(int)
-    for (source, target, code, is_known, stable), rank in zip(
-        columns.tolist(), result.ranking.ranks_of(edges).tolist(), strict=True
+    ranks = result.ranking.ranks_of(edges)
+    columns = np.column_stack([graph.sources, graph.targets, sources, ranks, np.round(percents)])
+    for (source, target, basis, rank, stable), sign, status in zip(
+        columns.astype(int).tolist(), sign_names(signs), statuses, strict=True
     ):
-        sign = SIGNS[code + 1]
+        look = _look(sign, status)
+        look["width"] *= 1 if stable < 0 else 0.25 + stable / 90
+        facts = [f"rank {rank:,}", status, sign_phrase(sign, SOURCES[basis])]
         link = Edge(
             source,
             target,
             id=f"{source}-{target}",
-            arrows={"to": {"enabled": True, "type": _ENDS[sign], "scaleFactor": 0.55}},
-            color=KNOWN if is_known else VERMILION if sign == "repression" else GREY,
-            width=(3 if is_known else 1.6) * (1 if stable < 0 else 0.25 + stable / 90),
-            dashes=sign == "unclear",
+            arrows={"to": {"enabled": True, "type": look["end"], "scaleFactor": 0.55}},
             sign=sign,
-            known=bool(is_known),
-            rank=rank,
-            **({"stable": stable} if stable >= 0 else {}),
+            facts="; ".join(filter(None, facts + [f"{stable}% stable"] * (stable >= 0))),
+            **look,
         )
         links.append(link.options)
+
+    drawn = set(sign_names(signs))
+    legend = [
+        (_look(sign, NEW if knowledge else ""), meaning)
+        for sign, (_, meaning) in _ENDS.items()
+        if sign in drawn
+    ]
+    for status in _LINES if knowledge else ():
+        legend.append((_look("together", status) | {"end": None}, status.capitalize()))
     return {
         "nodes": nodes,
         "edges": links,
-        "colours": {"plain": GREY, "repression": VERMILION, "known": KNOWN},
-        "marksKnown": mark_known and result.known is not None,
+        "colours": {"plain": GREY},
+        "legend": legend,
         "leftOut": left_out(network),
     }
+
+
+def _look(sign: str, status: str) -> dict[str, Any]:
+    """The end shows the sign. So does the colour, unless it is needed for the status."""
+    plain = VERMILION if sign in ("repression", "oppositely") else GREY
+    hue, width = _LINES.get(status, (plain, 1.6))
+    return {"end": _ENDS[sign][0], "color": hue, "width": width, "dashes": sign == "unclear"}
 
 
 def left_out(network: Network) -> str:

@@ -60,7 +60,7 @@ class Repeats:
             places = self.places[:, found]
             passed = (places > 0) & (places <= cutoff.value)
         else:
-            passed = self.ranks[:, found] <= Cutter(ranking).count(cutoff)
+            passed = self.ranks[:, found] <= Cutter(ranking).reach(cutoff, edges)
         return np.where(found >= 0, passed.mean(axis=0), np.nan)
 
     @cached_property

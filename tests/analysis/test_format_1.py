@@ -27,6 +27,8 @@ def test_its_cut_off_and_checks_give_what_they_gave(rankings, tmp_path):
     found, saved = map(
         pd.read_csv, (tmp_path / "edges.csv", FIXTURES / "format-1-checked-edges.csv")
     )
+    saved["sign"] = saved["sign"].replace({"activation": "together", "repression": "oppositely"})
+    assert (found.pop("status") != "new").equals(saved["known"])
     pd.testing.assert_frame_equal(found, saved, atol=1e-6)
     said = (FIXTURES / "format-1-checked-summary.txt").read_text().splitlines()
     assert [each.replace(" (group)", "") for each in network.verdicts] == said

@@ -41,6 +41,15 @@ def test_a_cutoff_sets_the_edges(run, cutoff, edges):
     assert table["known"].any()
 
 
+def test_only_new_edges_of_each_regulator(run):
+    export(run.id, "-o", "all.csv", "--cut", "per-regulator=2")
+    export(run.id, "-o", "new.csv", "--cut", "per-regulator=2", "--only-new")
+    whole, new = pd.read_csv("all.csv"), pd.read_csv("new.csv")
+    assert set(whole["regulator"].value_counts()) == {2}
+    assert 0 < len(new) < len(whole)
+    pd.testing.assert_frame_equal(new, whole[~whole["known"]].reset_index(drop=True), atol=1e-6)
+
+
 def test_a_least_score_keeps_that_score(run):
     least = run.ranking().sorted_scores[-10]
     export(run.id, "-o", "e.tsv.gz", "--min-score", str(least))

@@ -40,7 +40,7 @@ def test_edges_keep_their_types_and_leave_out_missing_values(name, network, writ
     types = {"score": float, "rank": int, "rank_sparse": int, "stability": float, "odd <&>": bool}
     for edge in wanted.to_dict("records"):
         found = graph.edges[edge["regulator"], edge["target"]]
-        assert found["interaction"] in ("activates", "represses", "regulates")
+        assert found["interaction"] in ("rises_together", "rises_oppositely", "regulates")
         for column, kind in types.items():
             if pd.isna(edge[column]):
                 assert column not in found

@@ -131,7 +131,10 @@ def test_everything_holds_each_format(edges, network, written):
     with zipfile.ZipFile(
         written("all.zip", network=network, provenance=inferred(network))
     ) as archive:
-        wanted = {each.file_name for each in FORMATS.values()} - {"everything.zip"}
+        wanted = {each.file_name for each in FORMATS.values()} - {
+            "everything.zip",
+            "known_edges.csv",
+        }
         assert set(archive.namelist()) == wanted | {"README.txt", "inputs/regulators.txt"}
         assert archive.read("edges.csv") == written("e.csv", network=network).read_bytes()
         for name in "pyscenic_adjacencies.tsv", "decoupler_network.csv":

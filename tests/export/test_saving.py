@@ -91,7 +91,9 @@ def test_an_interrupted_write_leaves_the_old_file(fault, raised, written, tmp_pa
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("format", FORMATS.values(), ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "format", [f for f in FORMATS.values() if f.name != "known"], ids=lambda each: each.name
+)
 @pytest.mark.parametrize("top", [0, 1, Cutoff("per-target", 2)], ids=str)
 def test_every_format_takes_a_bare_ranking_and_an_empty_cut(format, top, network, tmp_path):
     path = tmp_path / format.file_name

@@ -108,7 +108,7 @@ def test_pyscenic_and_decoupler_get_their_headings_and_exact_names(network, writ
     assert list(net) == ["source", "target", "weight"]
     assert pairs(adjacencies) == pairs(net) == pairs(wanted)
     assert list(net["weight"].abs()) == list(adjacencies["importance"])
-    assert list(net["weight"] < 0) == list(wanted["sign"] == "repression")
+    assert list(net["weight"] < 0) == list(wanted["sign"] == "oppositely")
     assert (net["weight"] < 0).any()
 
 
@@ -117,7 +117,7 @@ def test_sif_and_gmt_hold_the_edges(network, written):
         return [line.split("\t") for line in written(name).read_text("utf-8").splitlines()]
 
     wanted = network.edge_table()
-    verbs = {"activation": "activates", "repression": "represses", "unclear": "regulates"}
+    verbs = {"together": "rises_together", "oppositely": "rises_oppositely", "unclear": "regulates"}
     assert rows("n.sif") == [[e.regulator, verbs[e.sign], e.target] for e in wanted.itertuples()]
     found = [(name, target) for name, _, *targets in rows("r.gmt") for target in targets]
     assert sorted(found) == sorted(pairs(wanted))

@@ -37,12 +37,13 @@ def test_each_kind_keeps_what_a_plain_sort_keeps(ranking):
     assert not len(cutter.edges(Cutoff("score", 1e300)))
 
 
+@pytest.mark.parametrize(("kind", "end"), [("per-regulator", 0), ("per-target", 1)])
 @pytest.mark.parametrize("count", [0, 1, 7, 35, 99])
-def test_best_per_target(ranking, count):
+def test_best_per_gene(ranking, kind, end, count):
     cutter, best = Cutter(ranking), in_order(ranking)
-    cutter.edges(Cutoff("per-target", 1))  # A shallow cut must not limit a later, deeper one.
-    kept = {p for target in range(50) for p in [p for p in best if p[1] == target][:count]}
-    assert pairs(cutter.edges(Cutoff("per-target", count))) == [p for p in best if p in kept]
+    cutter.edges(Cutoff(kind, 1))  # A shallow cut must not limit a later, deeper one.
+    kept = {p for gene in range(50) for p in [p for p in best if p[end] == gene][:count]}
+    assert pairs(cutter.edges(Cutoff(kind, count))) == [p for p in best if p in kept]
 
 
 def test_a_cut_inside_tied_scores_is_reported(ranking):
@@ -58,7 +59,14 @@ def test_a_cut_inside_tied_scores_is_reported(ranking):
 
 @pytest.mark.parametrize(
     ("kind", "value"),
-    [("edges", -1), ("edges", 1.5), ("density", 2), ("score", np.nan), ("size", 1)],
+    [
+        ("edges", -1),
+        ("edges", 1.5),
+        ("density", 2),
+        ("probability", 30),
+        ("score", np.nan),
+        ("size", 1),
+    ],
 )
 def test_bad_cutoffs_are_refused(kind, value):
     with pytest.raises(InputError):

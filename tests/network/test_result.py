@@ -65,8 +65,8 @@ def test_the_edge_table(result):
     assert table["rank"].tolist() == list(range(1, 22))
     assert table["rank_m"].isna().tolist() == [False] * 20 + [True]
     assert set(table[:20].groupby(["regulator", "sign"], observed=True).groups) == {
-        ("g0", "activation"),
-        ("g1", "repression"),
+        ("g0", "together"),
+        ("g1", "oppositely"),
     }
     assert set(table["target"][table["known"]]) == {"g10", "g11"}
     np.testing.assert_allclose(table["correlation"].abs(), table["score"], atol=1e-5)
@@ -90,7 +90,7 @@ def test_an_empty_network_has_empty_tables(result):
     assert network.regulons() == network.module_genes() == {}
 
 
-@pytest.mark.parametrize("kind", ["edges", "score", "density", "per-target"])
+@pytest.mark.parametrize("kind", ["edges", "score", "density", "per-target", "per-regulator"])
 def test_curves_agree_with_the_network_at_each_step(result, kind):
     curves = growth(result, kind)
     for step, value in enumerate(curves.values):
@@ -133,7 +133,7 @@ def test_imported_rankings_are_matched_by_name(result):
     table = comparing.rank_against_rank(imported, result.ranking, 3)
     own = result.at().edge_table().set_index(["regulator", "target"])["rank"]
     np.testing.assert_array_equal(table["other_rank"], [own["g0", "g10"], np.nan, own["g1", "g5"]])
-    assert imported.at().edge_table()["sign"].tolist()[:2] == ["activation", "unclear"]
+    assert imported.at().edge_table()["sign"].tolist()[:2] == ["together", "unclear"]
     assert comparing.agreement([result.at(Cutoff("edges", 20)), imported.at()])[0, 1] == 1 / 20
     kept = comparing.aligned(other, result.ranking).to_pandas()
     assert kept[["regulator", "target"]].values.tolist() == [["g0", "g10"], ["g1", "g5"]]

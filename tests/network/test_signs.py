@@ -1,20 +1,21 @@
 import numpy as np
 import pytest
 
-from grnapp.network import signs
+from grnapp.network import correlation, signs
 
 
 @pytest.mark.parametrize("pairs", [30, 5000], ids=["sparse", "dense"])
 @pytest.mark.parametrize("unit", [1, 1e25, 1e-25])
 def test_correlations_match_numpy(monkeypatch, pairs, unit):
-    monkeypatch.setattr(signs, "_BLOCK_VALUES", 1500)
-    monkeypatch.setattr(signs, "_SHARE_FOR_PRODUCTS", 0.2)
+    monkeypatch.setattr(correlation, "_BLOCK_VALUES", 1500)
+    monkeypatch.setattr(correlation, "_SHARE_FOR_PRODUCTS", 0.2)
     random = np.random.default_rng(0)
     values = ((random.normal(size=(70, 90)) + 50) * unit).astype(np.float32)
     first, second = random.integers(0, 90, (2, pairs))
     expected = np.corrcoef(values.T.astype(float))[first, second]
     first[3], expected[3] = -1, np.nan
-    np.testing.assert_allclose(signs.correlations(values, first, second), expected, atol=1e-5)
+    found = correlation.correlations(values, first, second)
+    np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
 def test_a_correlation_within_chance_has_no_sign():

@@ -24,7 +24,12 @@ def test_the_drawing_shows_roles_and_signs():
     drawing = json.loads(json.dumps(network_drawing(result_of(("a", "up", "down", "d")).at())))
     names = {node["id"]: node["name"] for node in drawing["nodes"]}
     ends = {names[edge["to"]]: edge["arrows"]["to"]["type"] for edge in drawing["edges"]}
-    assert ends == {"up": "arrow", "down": "bar", "d": "circle"}
+    assert ends == {"up": "circle", "down": "diamond", "d": "circle"}
+    assert [text for _, text in drawing["legend"]] == [
+        "Rise together",
+        "Rise oppositely",
+        "Unclear",
+    ]
     assert [node["shape"] for node in drawing["nodes"]] == ["diamond", "dot", "dot", "dot"]
     assert not drawing["leftOut"]
 

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from grnapp.data.prepared import PreparedData
-from grnapp.ranking.ranking import Ranking
+from grnapp.ranking.learned import LearnedRanking
+from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.runs import Run, Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
@@ -75,9 +76,44 @@ def test_one_edge(open_app, run_with, words):
     assert "All 1 edge," in said["network"]
     assert "a and its 1 target" in said["genes"]
     assert "**1** of the 1 edges" in said["evaluation"]
-    for kind in "score", "density", "per-target":
+    for kind in "score", "density", "per-target", "per-regulator":
         widget(app.selectbox, "Cut by").set_value(kind).run()
         assert len(app.session_state["explorer"].network) == 1
+
+
+def test_only_new_edges_outlast_a_reload_and_the_known_edges(open_app, run_with, words):
+    run = run_with(DISTINCT, [("f", "e"), ("a", "b")])
+    widget(open_app("network", run=run.id).toggle, "Only new edges").set_value(True).run()
+    app = open_app("export", run=run.id)
+    assert "--only-new" in app.code[0].value
+    said = tour(app, words)
+    assert "All 5 edges" in said["network"]
+    assert "cannot judge only new ones" in said["evaluation"]
+    assert "can be judged" not in said["evaluation"]
+    save_known_edges(run, None)
+    assert "All 6 edges" in tour(app, words)["network"]
+
+
+def test_a_gene_lists_its_known_edges_below_the_cutoff(open_app, run_with):
+    app = open_app("genes", run=run_with(DISTINCT, [("f", "e"), ("a", "f")]).id)
+    table = app.segmented_control(key="side-f").set_value("Its known edges").run().dataframe[0]
+    assert table.value[["regulator", "kept", "status"]].to_numpy().tolist() == [
+        ["f", True, "known, supported here"],
+        ["a", False, "known, supported here"],
+    ]
+
+
+def test_a_learned_ranking_is_cut_by_probability(open_app, run_with, words, monkeypatch):
+    run, prior = run_with(DISTINCT), Edges(np.array([5]), np.array([4]))
+    scores = np.float32(DISTINCT / 40)
+    ranking = LearnedRanking(scores, GENES, GENES, prior=prior, prior_signs=np.array([-1]))
+    monkeypatch.setattr(Run, "ranking", lambda run: ranking)
+    app = open_app("network", run=run.id)
+    assert "Score" not in widget(app.selectbox, "Cut by").options
+    widget(app.selectbox, "Cut by").set_value("probability").run()
+    widget(app.number_input, "Exactly").set_value(0.8).run()
+    assert "probability 0.875, known repression" in words(open_app("genes", run=run.id))
+    assert "All 4 edges" in tour(app, words)["network"]
 
 
 def test_all_tied_scores(open_app, run_with, words):

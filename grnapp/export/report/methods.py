@@ -12,7 +12,9 @@ from grnapp.inference.lag_wording import lag_sentences
 from grnapp.methods.base import Citation
 from grnapp.methods.blends import BLENDS
 from grnapp.methods.registry import single_methods
+from grnapp.network.knowledge import STATUS_RULE
 from grnapp.network.network import Network
+from grnapp.network.signs import SIGN_RULE
 from grnapp.prepare.design.describing import design_summary
 from grnapp.ranking.provenance import Combined, Imported, Inferred, Provenance, Tuned
 from grnapp.runs import SavedMember
@@ -71,11 +73,10 @@ def methods_of(network: CutNetwork) -> Methods:
         sentences.append("These scores are the same in both directions of an edge.")
     sentences += f"The network consists of {network.cutoff}: {_size(network)}.", network.reason
     sentences += _check_sentences(network)
+    if result.knowledge:
+        sentences += STATUS_RULE, f"The edges are {result.knowledge.summary(network.edges)}."
     if result.data.samples:
-        sentences.append(
-            "An edge was called activating or repressing by the sign of its two genes' Pearson "
-            "correlation, where that differed from zero at the 5% level."
-        )
+        sentences.append(SIGN_RULE)
     sentences.append(f"Modules were found with the Louvain method{references.mark(_LOUVAIN)}.")
     return Methods(" ".join(sentences), tuple(references.cited))
 
@@ -181,9 +182,12 @@ def _check_sentences(network: CutNetwork) -> Iterator[str]:
         )
     if network.rule.least_stability and (repeats := findings.stability):
         cutoff = network.judged.unfiltered.cutoff
+        passed = f"was among {cutoff}"
+        if cutoff.kind == "per-regulator":
+            passed = "ranked as high as its regulator's weakest edge does in this network"
         yield (
             f"An edge's stability is the share of {len(repeats)} repeats, each on "
-            f"{repeats.samples:,} random samples, in which it was among {cutoff}."
+            f"{repeats.samples:,} random samples, in which it {passed}."
         )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import cast
 
 import pandas as pd
 
@@ -24,8 +23,8 @@ from grnapp.export.report.parts import (
     Table,
     Text,
 )
+from grnapp.network.annotated import for_reading
 from grnapp.network.growth import growth
-from grnapp.network.network import Recovered
 from grnapp.plots.cutoff import growth_figure
 from grnapp.plots.degrees import degree_figure
 from grnapp.plots.evaluation import precision_recall_figure
@@ -34,6 +33,7 @@ from grnapp.plots.samples import distribution_figure, pca_figure
 from grnapp.plots.trust import chance_figure
 from grnapp.prepare.overview import principal_components, sample_quantiles
 from grnapp.ranking.provenance import inferences
+from grnapp.ranking.ranking import Edges
 from grnapp.wording import count_of, some_of
 
 _TOP_REGULATORS, _TOP_EDGES = 15, 20
@@ -41,9 +41,10 @@ _TOP_REGULATORS, _TOP_EDGES = 15, 20
 
 def _network(network: CutNetwork) -> Iterator[Part]:
     yield from map(Caution, network.cautions)
+    basis = "expression and known edges" if network.result.is_learned else "expression alone"
     yield Text(
-        f"{network.description} Edges are hypotheses from expression alone: they show neither "
-        "binding nor cause."
+        f"{network.description} Edges are hypotheses from {basis}: they show neither binding nor "
+        "cause."
     )
     if len(network):
         caption = (
@@ -77,14 +78,23 @@ def _findings(network: CutNetwork) -> Iterator[Part]:
         return
     regulons, nodes = network.regulons(), network.node_table()
     top = nodes[nodes["out_degree"] > 0].head(_TOP_REGULATORS)
-    top = top[["gene", "out_degree", "module"]].set_axis(["regulator", "targets", "module"], axis=1)
+    top = top.filter(["gene", "out_degree", "new_targets", "module"])
+    top = top.rename(columns={"gene": "regulator", "out_degree": "targets"})
     best = [some_of(regulons[gene], 6) for gene in top["regulator"]]
     yield Table(top.assign(best_targets=best), "The regulators with the most targets")
-    edges = network.edge_table(slice(_TOP_EDGES))
+    yield _edge_table(network, network.edges, "The best edges")
+    if (knowledge := network.result.knowledge) and not network.rule.only_new:
+        is_known = knowledge.holds(network.edges)
+        if is_known[:_TOP_EDGES].any() and not is_known.all():
+            yield _edge_table(network, network.edges[~is_known], "The best new edges")
+
+
+def _edge_table(network: CutNetwork, edges: Edges, caption: str) -> Table:
+    table = for_reading(network.result.table(edges[:_TOP_EDGES]))
     # The members' ranks would not fit across a page.
     members = [f"rank_{name}" for name in network.result.ranking.members]
-    edges.insert(0, "rank", edges.pop("rank"))
-    yield Table(edges.drop(columns=members), "The best edges")
+    table.insert(0, "rank", table.pop("rank"))
+    return Table(table.drop(columns=members), caption)
 
 
 def _known_edges(network: CutNetwork) -> Iterator[Part]:
@@ -92,23 +102,27 @@ def _known_edges(network: CutNetwork) -> Iterator[Part]:
     if result.known is None:
         return
     try:
-        here = cast(Recovered, network.recovery())
+        here = network.recovery()
         found = evaluate(
             result.ranking, result.known, aliases=result.data.aliases, random_rankings=0
         )
     except InputError as error:
         yield Caution(str(error))
         return
+    if here:
+        yield Text(
+            f"{result.known.source} can judge {here.judged:,} of the network's edges, and confirms "
+            f"{here.found:,}."
+        )
     yield Text(
-        f"{result.known.source} can judge {here.judged:,} of the network's edges, and confirms "
-        f"{here.found:,}. The measures below are of the ranking, up to its best "
-        f"{DREAM_TOP:,} edges, and do not depend on the cut-off."
+        f"The measures below are of the ranking, up to its best {DREAM_TOP:,} edges, and do not "
+        "depend on the cut-off."
     )
     rows = [("AUPR", found.aupr, found.chance), ("AUROC", found.auroc, 0.5)]
     rows += [(f"Precision at {k:,}", p, found.chance) for k, p in found.precision_at.items()]
     yield Table(pd.DataFrame(rows, columns=["measure", "value", "by chance"]), "Recovery")
     yield Items(found.notes)
-    curve = precision_recall_figure({"Ranking": found}, {"Ranking": here})
+    curve = precision_recall_figure({"Ranking": found}, {"Ranking": here} if here else {})
     yield Chart(
         curve.update_layout(height=320),
         "Precision is the share of kept edges that are known; recall is the share of known edges "

@@ -13,31 +13,28 @@ function geneMark(x, y, r, shape, fill) {
 }
 
 // An edge from (x, y) that ends `short` of the point (toX, toY).
-function edgeMark(x, y, toX, toY, short, { sign, color, width }, scale = 1) {
-  const end = Math.hypot(toX - x, toY - y) / scale - short;
+function edgeMark(x, y, toX, toY, short, { end, dashes, color, width }, scale = 1) {
+  const length = Math.hypot(toX - x, toY - y) / scale - short;
   const tip = {
-    activation: svg("path", { d: `M${end} 0l-9 -3.5v7z`, fill: color }),
-    repression: svg("path", { d: `M${end - 4} -6v12`, stroke: color, "stroke-width": 2 }),
-    unclear: svg("circle", { cx: end - 3, r: 3, fill: color }),
-  }[sign];
-  const d = `M0 0H${end - (sign === "repression" ? 4 : 5)}`;
-  const dashes = sign === "unclear" ? { "stroke-dasharray": "4 3" } : {};
+    arrow: svg("path", { d: `M${length} 0l-9 -3.5v7z`, fill: color }),
+    bar: svg("path", { d: `M${length - 4} -6v12`, stroke: color, "stroke-width": 2 }),
+    circle: svg("circle", { cx: length - 3, r: 3, fill: color }),
+    diamond: svg("path", { d: `M${length} 0l-5 -3.5l-5 3.5l5 3.5z`, fill: color }),
+  }[end];
+  const d = `M0 0H${length - (end === "bar" ? 4 : 5)}`;
+  const dashed = dashes ? { "stroke-dasharray": "4 3" } : {};
   const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
   const transform = `translate(${x} ${y}) rotate(${angle}) scale(${scale})`;
-  const line = svg("path", { d, stroke: color, "stroke-width": width, ...dashes });
-  return svg("g", { transform }, line, tip);
+  const line = svg("path", { d, stroke: color, "stroke-width": width, ...dashed });
+  return svg("g", { transform }, line, tip ?? "");
 }
 
 // Each entry is a mark in a box of 26 by 14, and its meaning.
-function legendOf({ colours, marksKnown }) {
-  const edge = (sign, color, width = 1.5) => edgeMark(1, 7, 25, 7, 0, { sign, color, width });
+function legendOf({ colours, legend }) {
   return [
     [geneMark(18, 7, 7, "diamond", colours.plain), "Regulator"],
     [geneMark(20, 7, 4.5, "dot", colours.plain), "Target"],
-    [edge("activation", colours.plain), "Activation"],
-    [edge("repression", colours.repression), "Repression"],
-    [edge("unclear", colours.plain), "Unclear"],
-    ...(marksKnown ? [[edge("activation", colours.known, 3), "Known edge"]] : []),
+    ...legend.map(([look, meaning]) => [edgeMark(1, 7, 25, 7, 0, look), meaning]),
   ];
 }
 
@@ -57,18 +54,22 @@ function pictureOf(drawing, spots, labels, scale, width, height) {
     const look = { x, y, "font-size": height, "font-weight": bold ? 600 : 400 };
     return [write(text, { ...look, ...halo }), write(text, look)];
   });
-  const legend = legendOf(drawing).map(([mark, meaning], place) =>
-    svg("g", { transform: `translate(${8 + 108 * place} ${height + 6})` },
-      mark, write(meaning, { x: 30, y: 7 })),
-  );
-  const full = height + (drawing.leftOut ? 46 : 28);
+  let [left, top] = [8, height + 6];
+  const legend = legendOf(drawing).map(([mark, meaning]) => {
+    const room = 44 + 6 * meaning.length;
+    if (left + room > width) [left, top] = [8, top + 18];
+    const transform = `translate(${left} ${top})`;
+    left += room;
+    return svg("g", { transform }, mark, write(meaning, { x: 30, y: 7 }));
+  });
+  const full = top + (drawing.leftOut ? 40 : 22);
   return svg(
     "svg",
     { width, height: full, "font-family": "Arial, Helvetica, sans-serif", "font-size": 12 },
     svg("rect", { width, height: full, fill: "white" }),
     svg("svg", { width, height, "text-anchor": "middle" }, ...edges, ...genes, ...names),
     ...legend,
-    write(drawing.leftOut, { x: 18, y: height + 34 }),
+    write(drawing.leftOut, { x: 18, y: top + 28 }),
   );
 }
 

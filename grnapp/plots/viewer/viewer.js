@@ -166,10 +166,9 @@ class Viewer {
       const facts = [countOf(targets, "target"), countOf(regulators, "regulator")];
       this.tip.replaceChildren(html("b", "", name(under.gene)), `${facts.join(", ")}, module ${module}`);
     } else {
-      const { rank, sign, known, stable } = this.edges.get(`${under.from}-${under.to}`);
+      const { facts } = this.edges.get(`${under.from}-${under.to}`);
       const title = html("b", "", `${name(under.from)} → ${name(under.to)}`);
-      const stability = stable === undefined ? "" : `, ${stable}% stable`;
-      this.tip.replaceChildren(title, `rank ${rank}, ${sign}${known ? ", known" : ""}${stability}`);
+      this.tip.replaceChildren(title, facts);
     }
     const left = Math.min(x + 14, this.canvas.clientWidth - this.tip.offsetWidth - 4);
     Object.assign(this.tip.style, { left: `${left}px`, top: `${Math.max(y - 48, 4)}px` });

@@ -21,7 +21,7 @@ _TARGET_OTHERWISE = re.compile(rf"effect|(?=.){_NAME}")
 _NOT_NAMES = ("true", "false", "+")
 _DEFAULT_HEADINGS = (["V1", "V2"], ["0", "1"])  # of R and of pandas
 _SPOILED_VALUE = re.compile(r"#[A-Z/0]+[!?]|(about|ca\.?|[<>~]) ?[\d.,]+")
-_SIF_RELATION = re.compile(r"p[pd]|(regulat|activat|repress|inhibit|interact)\w*|-+[>|]")
+_SIF_RELATION = re.compile(r"p[pd]|(regulat|activat|repress|inhibit|interact|rises_)\w*|-+[>|]")
 
 
 class ListLayout(NamedTuple):

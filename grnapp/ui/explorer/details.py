@@ -3,12 +3,16 @@
 import streamlit as st
 
 from grnapp.network.genes import edge_between
+from grnapp.network.knowledge import NEW, NOT_SEEN, SUPPORTED
+from grnapp.network.signs import sign_phrase
 from grnapp.plots.expression import MOST_POINTS, edge_figure
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
 from grnapp.wording import count_of, shortened
+
+_BADGES = {NEW: "blue", SUPPORTED: "green", NOT_SEEN: "violet"}
 
 
 def show_details(view: View, picked: list[str]) -> None:
@@ -36,14 +40,16 @@ def show_edge(
     """An edge's rank and sign, and the scatter plot behind it."""
     result = view.network.result
     row = result.table(edge_between(result, regulator, target)).iloc[0]
-    facts = [f"Rank {row['rank']:,}", f"score {row['score']:.3g}"]
+    score = f"{result.own_kind('score')} {row['score']:.3g}"
+    facts = [f"Rank {row['rank']:,}", score] if row["score"] else ["No evidence"]
     measured = all(result.expression(gene) is not None for gene in (regulator, target))
     if measured:
-        sign = "sign unclear" if row["sign"] == "unclear" else f"looks like {row['sign']}"
+        sign = sign_phrase(row["sign"], row.get("sign_from", "correlation"))
         facts.append(f"{sign} (r = {row['correlation']:.2f})")
     if row.get("stability", -1) >= 0:
         facts.append(f"comes back in {row['stability']:.0%} of repeats")
-    st.markdown(", ".join(facts) + (". :green-badge[Known edge]" if row.get("known") else "."))
+    badge = f" :{_BADGES[row.status]}-badge[{row.status.capitalize()}]" if "status" in row else ""
+    st.markdown(f"{', '.join(facts)}.{badge}")
     if not measured:
         st.caption("One of these genes is not in this run's data, so there is nothing to plot.")
         return
@@ -51,7 +57,7 @@ def show_edge(
     show_figure(
         edge_figure(result.data, regulator, target, by=by, height=height),
         f"a point is {f'one of {MOST_POINTS:,} samples shown' if thinned else 'a sample'}. "
-        "A rise suggests activation, but does not prove it.",
+        "A repressor, too, can rise with its targets.",
         name="edge",
     )
 
@@ -67,7 +73,7 @@ def _gene(view: View, gene: str) -> None:
     own = (network.graph.sources == number) | (network.graph.targets == number)
     if own.any():
         table = view.result.table(network.edges[own])
-        show_table(view, table[["regulator", "target", "rank", "sign"]], rows=6)
+        show_table(view, table.filter(["regulator", "target", "status", "rank", "sign"]), rows=6)
     with st.container(horizontal=True):
         if st.button("More about it", type="primary"):
             view.choose_all({"gene": gene, "genes-tab": "One gene"})

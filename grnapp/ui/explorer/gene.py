@@ -4,7 +4,8 @@ import numpy as np
 import streamlit as st
 
 from grnapp.errors import InputError
-from grnapp.network.genes import edges_from, edges_into, find_gene
+from grnapp.network.genes import edges_from, edges_into, find_gene, known_edges_of
+from grnapp.network.knowledge import SUPPORTED
 from grnapp.ranking.ranking import Edges
 from grnapp.ui.explorer.details import gene_summary, show_edge, show_in_network
 from grnapp.ui.explorer.formulas import show_formulas
@@ -17,6 +18,12 @@ from grnapp.wording import shortened
 
 _BEYOND_THE_CUTOFF = 100
 _MOST_GROUPS = 12
+_KNOWN = "Its known edges"
+_ENDS = {
+    "Its targets": ["target"],
+    "Its regulators": ["regulator"],
+    _KNOWN: ["regulator", "target"],
+}
 
 
 def show_gene(view: View) -> None:
@@ -41,6 +48,10 @@ def show_gene(view: View) -> None:
             "Its targets": edges_from(result, gene),
             "Its regulators": edges_into(result, gene),
         }
+        if len(known := known_edges_of(result, gene)):
+            if view.rule.only_new:
+                sides = {side: edges[~edges.among(known)] for side, edges in sides.items()}
+            sides[_KNOWN] = known
         first = "Its targets" if len(sides["Its targets"]) else "Its regulators"
         side = st.segmented_control(
             "Edges",
@@ -55,36 +66,38 @@ def show_gene(view: View) -> None:
     with st.container():
         explain_absence(view, gene)
     if len(sides[side]):
-        _edges(view, gene, sides[side], "target" if side == "Its targets" else "regulator")
+        _edges(view, gene, sides[side], side)
     elif side == "Its targets" and gene not in result.ranking.regulators:
         st.info(f"{inert(gene)} is not one of this ranking's regulators, so it has no targets.")
     elif side == "Its regulators" and gene not in result.ranking.targets:
         st.info(f"{inert(gene)} is not one of this ranking's targets, so it has no regulators.")
     else:
-        st.info("The method found no evidence for any such edge.")
+        st.info(f"The method found no evidence for any such {'new ' * view.rule.only_new}edge.")
     show_formulas(view, gene)
 
 
-def _edges(view: View, gene: str, edges: Edges, other: str) -> None:
+def _edges(view: View, gene: str, edges: Edges, side: str) -> None:
     kept = view.network.holds(edges)
-    shown = kept | (np.arange(len(edges)) < kept.sum() + _BEYOND_THE_CUTOFF)
+    shown = kept | (np.arange(len(edges)) < kept.sum() + _BEYOND_THE_CUTOFF) | (side == _KNOWN)
     table = view.network.result.table(edges[shown])
     table.insert(2, "kept", kept[shown])
-    first = [other, "kept", "rank", "sign", *(["known"] if "known" in table else [])]
+    first = [*_ENDS[side], "kept", "rank", "sign"]
     rest = [name for name in table if name not in (*first, "regulator", "target", "score")]
     rest.sort(key=lambda name: name == "correlation")
     left, right = st.columns([13, 7], gap="small")
     with left:
         row = show_table(
-            view, table[first + rest], rows=11, select=f"edges-{view.key}-{gene}-{other}"
+            view, table[first + rest], rows=11, select=f"edges-{view.key}-{gene}-{side}"
         )
         which = "Every candidate" if shown.all() else f"The best {len(table):,} of {len(edges):,}"
+        if side == _KNOWN:
+            which = f"{(table['status'] == SUPPORTED).sum():,} of {len(table):,} are supported here"
         ranks = " A method's column holds its rank, or a dash for no evidence."
         st.caption(
             f"{which}, past the cut-off too. Tick a row to see its samples."
             + ranks * (len(view.result.ranking.members) > 1)
-            + " Signs come from correlation alone: a repressor that is induced together with its "
-            "targets shows as activation."
+            + " Rising together or oppositely is correlation alone: a repressor can rise together "
+            "with its targets."
         )
     with right, st.container(gap="xsmall"):
         regulator, target = table.iloc[row][["regulator", "target"]]

@@ -30,9 +30,9 @@ def show_regulators(view: View) -> None:
     table["regulon"] = [", ".join(regulons[gene]) for gene in table["regulator"]]
     left, right = st.columns(2, gap="medium")
     with left:
-        columns = ["regulator", "out_degree", "centrality", "module", "regulon"]
+        columns = ["regulator", "out_degree", "new_targets", "centrality", "module", "regulon"]
         row = show_table(
-            view, table[columns], select=f"regulators-{view.key}-{view.network.cutoff}"
+            view, table.filter(columns), select=f"regulators-{view.key}-{view.network.cutoff}"
         )
         st.caption("A regulon is a regulator's targets at this cut-off. Tick a row to see it.")
     gene = table["regulator"].iloc[row]

@@ -7,7 +7,7 @@ import streamlit as st
 
 from grnapp.analysis.rankings import MAIN
 from grnapp.errors import InputError
-from grnapp.network.cutoff import Cutoff, Kind
+from grnapp.network.cutoff import BY_SCORE, PER_GENE, Cutoff, Kind
 from grnapp.network.growth import Growth, equivalent, growth
 from grnapp.plots.cutoff import HOW_TO_READ, growth_figure, sparkline
 from grnapp.ui.explorer.figures import show_figure
@@ -21,14 +21,18 @@ _STYLE = Path(__file__).with_name("explorer.css")
 _KINDS: dict[Kind, str] = {
     "edges": "Number of edges",
     "score": "Score",
+    "probability": "Probability",
     "density": "Density",
     "per-target": "Best per target",
+    "per-regulator": "Best per regulator",
 }
 _VALUES: dict[Kind, str] = {
     "edges": "Edges to keep",
     "score": "Lowest score to keep",
+    "probability": "Lowest probability to keep",
     "density": "Share of possible edges (%)",
     "per-target": "Regulators for each target",
+    "per-regulator": "Targets for each regulator",
 }
 
 
@@ -90,19 +94,19 @@ def _no_edges(view: View) -> None:
 def _controls(view: View, curves: Growth) -> None:
     cutoff, titles = view.network.unfiltered.cutoff, view.rankings.titles
     kind = cutoff.kind
-    unit, whole = 100 if kind == "density" else 1, kind in ("edges", "per-target")
+    unit, whole = 100 if kind == "density" else 1, kind in ("edges", *PER_GENE)
 
     def label_of(value: float) -> str:
         return f"{value:,.0f}" if whole else f"{value * unit:.12g}"
 
     def recut(new_kind: Kind) -> None:
-        # Best per target only comes near a size, so the size is carried past it.
+        # Best per gene only comes near a size, so the size is carried past it.
         last, size = st.session_state.get("recut", (None, 0))
-        size = size if last == cutoff and kind == "per-target" else len(view.network.unfiltered)
+        size = size if last == cutoff and kind in PER_GENE else len(view.network.unfiltered)
         st.session_state["recut"] = equivalent(view.result, size, new_kind), size
         view.cut(st.session_state["recut"][0])
 
-    steps = sorted({*curves.values.tolist(), float(cutoff.value)}, reverse=kind == "score")
+    steps = sorted({*curves.values.tolist(), float(cutoff.value)}, reverse=kind in BY_SCORE)
     labels = {label_of(step): step for step in steps}
     with st.container(horizontal=True, vertical_alignment="top", key="explorer-cutoff"):
         st.selectbox(
@@ -114,9 +118,9 @@ def _controls(view: View, curves: Growth) -> None:
         )
         st.selectbox(
             "Cut by",
-            list(_KINDS),
+            [each for each in _KINDS if each in (kind, view.result.own_kind(each))],
             format_func=_KINDS.__getitem__,
-            width=165,
+            width=175,
             **bound("cut-by", kind, recut),
         )
         if len(labels) > 1:
@@ -135,11 +139,17 @@ def _controls(view: View, curves: Growth) -> None:
             lambda typed: view.cut(Cutoff(kind, typed / unit)),
             key=f"type-{kind}",
             least=0,
-            most=100 if kind == "density" else None,
+            most={"density": 100, "probability": 1}.get(kind),
             step=1 if whole else 0.01,
             format="%.12g",
             width=110 if len(labels) > 1 else 200,
         )
+        if knowledge := view.result.knowledge:
+            st.toggle(
+                "Only new edges",
+                help=f"At this cut-off: {knowledge.summary(view.network.unfiltered.edges)}.",
+                **bound("only-new", view.rule.only_new, view.show_only_new),
+            )
 
 
 def _sizes(view: View, curves: Growth) -> None:

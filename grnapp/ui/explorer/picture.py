@@ -60,8 +60,8 @@ def search(view: View) -> tuple[list[str], bool]:
             label_visibility="collapsed",
             **bound("steps", view.chosen("steps", 0) * bool(names), partial(view.choose, "steps")),
         )
-        mark_known = view.result.known is not None and st.toggle(
-            "Known edges", **view.bound("mark-known", True)
+        mark_known = view.result.knowledge is not None and st.toggle(
+            "Mark known", **view.bound("mark-known", True)
         )
         st.button(
             "Tidy up",
@@ -86,9 +86,9 @@ def explain_absence(view: View, gene: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":orange[:material/info:] {inert(reason)}", width="content")
             if wider := cutoff_with(view.network, gene):
-                is_filtered = view.rule.least_stability > 0
                 label = f"Keep {view.result.cutter.count(wider):,} edges"
-                label += ", stable or not" * is_filtered
+                label += ", stable or not" * bool(view.rule.least_stability)
+                label += ", new or not" * view.rule.only_new
                 st.button(label, key=f"widen-{gene}", on_click=_widen, args=[view, wider])
 
 
@@ -96,6 +96,7 @@ def _widen(view: View, cutoff: Cutoff) -> None:
     if cutoff != view.network.unfiltered.cutoff:
         view.cut(cutoff)
     view.filter(0)
+    view.show_only_new(False)
 
 
 def show_picture(view: View, genes: list[str], mark_known: bool) -> Network:
@@ -138,8 +139,8 @@ def show_picture(view: View, genes: list[str], mark_known: bool) -> Network:
                     show_details(view, picked)
         st.caption(
             (f":orange[:material/info:] {drawing['leftOut']}  \n" if drawing["leftOut"] else "")
-            + "**How to read this:** colour shows the module, and size the number of edges; signs "
-            "come from correlation alone. "
+            + "**How to read this:** a gene's colour shows its module, and size its edges. "
+            "Arrows and bars are known or learned signs; other ends are correlation alone. "
             + ("Thin edges are less stable." if "stability" in network.result.columns else _HINT)
         )
     return network

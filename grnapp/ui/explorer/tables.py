@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from grnapp.network.annotated import for_reading
+from grnapp.network.knowledge import STATUS_RULE
+from grnapp.network.signs import SIGN_RULE
 from grnapp.ui.explorer.view import View
 
 if TYPE_CHECKING:
@@ -23,6 +26,7 @@ _HEADINGS = {
 }
 _FORMATS = {
     "score": "%.4g",
+    "probability": "%.3f",
     "reverse_score": "%.4g",
     "margin": "%.3g",
     "correlation": "%.2f",
@@ -37,8 +41,10 @@ _FORMATS = {
     **dict.fromkeys(["precision_at_cut-off", "recall_at_cut-off"], "%.3f"),
 }
 _HELP = {
-    "sign": "From the two genes' correlation alone; unclear where that is within chance. A "
-    "repressor that is induced together with its targets looks like an activator.",
+    "sign": SIGN_RULE,
+    "sign_from": "The known edges, what was learned from their signs, or correlation alone.",
+    "status": STATUS_RULE,
+    "probability": "The share of such pairs that the known edges would confirm.",
     "centrality": "PageRank along reversed edges: high for regulators of many genes, and of other "
     "regulators. The average gene has 1.",
     "aupr": "The area under the precision-recall curve.",
@@ -57,6 +63,7 @@ def show_table(
     view: View, table: pd.DataFrame, *, rows: int = 12, select: str | None = None
 ) -> int:
     """With a key to `select`, the user can tick a row. Returns the chosen row's position."""
+    table = for_reading(table)
     members = {member.name: member.title for member in view.run.recipe.members}
     config: dict[str, Any] = {}
     for name in table.columns:

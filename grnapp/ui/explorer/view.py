@@ -15,6 +15,7 @@ from grnapp.analysis.cutting import CutNetwork
 from grnapp.analysis.rankings import MAIN, RunRankings
 from grnapp.analysis.rule import AnyRule, CutRule
 from grnapp.errors import InputError
+from grnapp.network.cutoff import BY_SCORE
 from grnapp.network.layout.arranging import Layout
 from grnapp.network.network import Network
 from grnapp.network.result import Result
@@ -64,7 +65,7 @@ class View:
     @property
     def rule(self) -> CutRule:
         """The chosen rule, as far as it applies to the ranking in view."""
-        return self.analysis.nearest_rule(self.choices.rule)
+        return _nearest(self.analysis, self.choices.rule)
 
     @property
     def network(self) -> CutNetwork:
@@ -72,7 +73,7 @@ class View:
 
     def network_of(self, key: str) -> CutNetwork:
         analysis = self.rankings[key]
-        rule = self.rule if key == self.key else self.network.rule_for_others
+        rule = self.rule if key == self.key else _nearest(analysis, self.network.rule_for_others)
         return self.kept(("network", key), (analysis, rule), lambda: analysis.cut(rule))
 
     def comparison(self) -> dict[str, str]:
@@ -100,9 +101,12 @@ class View:
         return st.tabs(titles, **self.bound(key, titles[0], titles))
 
     def cut(self, rule: AnyRule) -> None:
-        """Move the cut-off. The filter by stability stays."""
-        least = self.choices.rule.least_stability
-        self._change(rule=replace(CutRule.of(rule), least_stability=least))
+        """Move the cut-off. The filters stay."""
+        least, new = self.choices.rule.least_stability, self.choices.rule.only_new
+        self._change(rule=replace(CutRule.of(rule), least_stability=least, only_new=new))
+
+    def show_only_new(self, only_new: bool) -> None:
+        self._change(rule=replace(self.choices.rule, only_new=only_new))
 
     def filter(self, least_stability: float) -> None:
         self._change(rule=replace(self.choices.rule, least_stability=least_stability))
@@ -146,12 +150,21 @@ class View:
 
     def return_to_main(self) -> None:
         """When the ranking in view has gone, and its scores' scale with it."""
-        rule = CutRule("legible") if self.choices.rule.kind == "score" else self.choices.rule
+        rule = self.choices.rule
+        rule = CutRule("legible", only_new=rule.only_new) if rule.kind in BY_SCORE else rule
         self._change(ranking=MAIN, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
     def _change(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
         self.choices.save(self.run)
+
+
+def _nearest(analysis: Analysis, rule: CutRule) -> CutRule:
+    """Known edges and learning can be taken away, and a choice that needs them outlasts that."""
+    result, nearest = analysis.result, analysis.nearest_rule(rule)
+    if nearest.kind == "probability" and not result.is_learned:
+        nearest = replace(nearest, kind="legible", value=0)
+    return replace(nearest, only_new=rule.only_new and result.knowledge is not None)
 
 
 def current_view(page: str) -> View:

@@ -19,7 +19,7 @@ def export_button(view: View, name: str, *, whole: bool = False, prominent_label
     format, obstacle = FORMATS[name], ""
     whole = whole or format.usual_rule == "all"
     ranking, genes = view.result.ranking, view.result.genes
-    edges = ranking.edge_count if whole else len(view.network)
+    edges = view.result.edge_count(view.rule.only_new) if whole else len(view.network)
     if (ranking.scores.size if name == "matrix" else edges) > MOST_EDGES:
         obstacle = "Too large for a download. The command grnapp export has no such limit."
     try:
@@ -28,7 +28,7 @@ def export_button(view: View, name: str, *, whole: bool = False, prominent_label
         obstacle = str(error)
 
     def write(file: BinaryIO) -> None:
-        network = view.analysis.cut("all") if whole else view.network
+        network = view.analysis.cut(view.rule.uncut) if whole else view.network
         shown = replace(network, shown=view.layout_of(view.network))
         output_for(format.file_name, name).write(shown, file)
 
