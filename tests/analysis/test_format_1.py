@@ -32,7 +32,7 @@ def test_its_cut_off_and_checks_give_what_they_gave(rankings, tmp_path):
     pd.testing.assert_frame_equal(found, saved, atol=1e-6)
     said = (FIXTURES / "format-1-checked-summary.txt").read_text().splitlines()
     assert [each.replace(" (group)", "") for each in network.verdicts] == said
-    assert len(load_study(rankings.run)) == 4
+    assert len(load_study(rankings.run).table) == 4
 
 
 @pytest.mark.parametrize(

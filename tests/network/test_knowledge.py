@@ -114,8 +114,8 @@ def test_only_new_edges_reach_every_file(plain, tmp_path):
     assert len(whole) == plain.result.edge_count(only_new=True) == 85 - 4
     assert b"less those that are known" in files["README.txt"]
     assert b"confirms" not in files["report.html"]
-    book = load_workbook(io.BytesIO(files["network.xlsx"]), load_merged_cells=False)
-    headings, *rows = book.get_sheet_by_name("known edges").to_python()
+    book = load_workbook(io.BytesIO(files["network.xlsx"]))
+    headings, *rows = book.get_sheet_by_name("known edges", load_merged_cells=False).to_python()
     sheet = pd.DataFrame(rows, columns=headings)
     table = pd.read_csv(io.BytesIO(files["known_edges.csv"]))
     assert sheet["status"].tolist() == table["status"].tolist() == [SUPPORTED] * 4 + [NOT_SEEN]
