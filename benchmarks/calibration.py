@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+from benchmarks.designs import LAYOUTS, Layout, precise, shuffled_conditions, simulated
+from benchmarks.groups import Case, rewiring_cases
 from benchmarks.sets import find_sets
 from benchmarks.tables import print_table, share
 from grnapp.arrays import Floats
@@ -20,7 +21,7 @@ from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.network.cutoff import Cutoff
 from grnapp.prepare.loading import load
 from grnapp.ranking.overlap import find_overlap, known_mask
-from grnapp.ranking.ranking import Ranking
+from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.trust.chance import chance_level
@@ -42,14 +43,6 @@ def table_of(values: Floats, regulators: int | None = None) -> PreparedData:
     genes = tuple(f"g{gene:04}" for gene in range(values.shape[1]))
     samples = tuple(f"s{sample:04}" for sample in range(len(values)))
     return PreparedData(values.astype(np.float32), genes, samples, genes[:regulators], genes)
-
-
-def simulated(genes: int, samples: int, seed: int, regulators: int | None = None) -> Floats:
-    """With the regulators first."""
-    simulation = simulate(genes, samples, regulators=regulators, seed=seed)
-    first = np.argsort(~simulation.expression.columns.isin(simulation.regulators), kind="stable")
-    values: Floats = np.log(simulation.expression.to_numpy()[:, first])
-    return values
 
 
 def rank(data: PreparedData, recipe: Recipe, seed: int = 0) -> tuple[Inference, Ranking]:
@@ -197,39 +190,56 @@ def tuning(folder: Path) -> None:
     )
 
 
-def conditions(_: Path) -> None:
+def designs(folder: Path) -> None:
+    """Seeds out of 20 that report any edge at 5% among 500 unrelated genes with 50 regulators; and,
+    where each of 100 targets follows one of 10 regulators, the true and false edges at 5%."""
+    layouts = dict(LAYOUTS)
+    if real := precise(folder):
+        layouts["E. coli, 20 shuffled conditions x 2"] = shuffled_conditions(real, with_sheet=True)
+        layouts["E. coli, no sheet"] = shuffled_conditions(real, with_sheet=False)
+
+    def kept(data: PreparedData, seed: int, method: str = "consensus") -> Edges:
+        inference, ranking = rank(data, RECIPES[method], seed)
+        return ranking.top(chance_level(inference).count_at(ranking))
+
+    def row(layout: Layout) -> Iterator[object]:
+        for method in "consensus", "clr":
+            yield sum(bool(len(kept(layout.unrelated(s, 500, 50), s, method))) for s in SEEDS)
+        wired = (layout.data(layout.wired(np.random.default_rng(s), 110, 10), 10) for s in SEEDS)
+        found = [kept(data, seed) for data, seed in zip(wired, SEEDS, strict=True)]
+        true = sum(np.sum(each.targets % 10 == each.regulators) for each in found)
+        yield f"{true / len(SEEDS):.0f}"
+        yield f"{(sum(map(len, found)) - true) / len(SEEDS):.1f}"
+
+    print_table(
+        ["Design", "Any edge, consensus", "Any edge, clr", "True edges", "False edges"],
+        ([name, *row(layout)] for name, layout in layouts.items()),
+    )
+
+
+def rewiring(folder: Path) -> None:
     """Seeds out of 20 that report a difference, on 100 genes with 10 regulators."""
 
-    def outcome(size: int, change: str, seed: int) -> list[bool]:
-        values, random = simulated(100, 2 * size, seed, 10), np.random.default_rng(seed)
-        links = np.abs(np.asarray(np.corrcoef(values.T))[:10, 10:]) > 0.5
-        hub = int(links.sum(axis=1).argmax())
-        if change == "levels":
-            values[size:] += 2 * values.std(axis=0) * random.choice([-1, 0, 1], 100)
-        elif change == "rewired":  # The largest hub comes loose from its targets.
-            values[size:, hub] = random.permutation(values[size:, hub])
-        data = table_of(values, 10)
-        sheet = pd.DataFrame({"group": ["a"] * size + ["b"] * size}, index=list(data.samples))
-        inference = Inference(replace(data, sample_sheet=sheet), RECIPES["consensus"], seed)
-        result = compare(inference, "group")
+    def outcome(case: Case, seed: int) -> list[bool]:
+        data, column, hub = case(seed)
+        result = compare(Inference(data, RECIPES["consensus"], seed, Threads(1)), column)
         changed = result.changed_regulators
         specific = any(status.startswith("only") for status in result.statuses)
-        return [result.p_value <= 0.05, specific, bool(changed), changed[:1] == [data.genes[hub]]]
+        signs = [result.p_value <= 0.05, specific, bool(changed)]
+        return [*signs, any(signs), changed[:1] == [hub]]
 
-    cases = {
-        "One distribution, 8 + 8": (8, "none"),
-        "One distribution, 50 + 50": (50, "none"),
-        "Only levels differ, 50 + 50": (50, "levels"),
-        "A hub is cut loose, 50 + 50": (50, "rewired"),
-    }
     print_table(
-        ["Groups", "Whole network", "Any edge", "Any regulator", "The hub comes first"],
-        ([name, *np.sum([outcome(*c, s) for s in SEEDS], axis=0)] for name, c in cases.items()),
+        ["Groups", "Whole network", "Any edge", "Any regulator", "Any", "The hub comes first"],
+        (
+            [name, *np.sum([outcome(case, seed) for seed in SEEDS], axis=0)]
+            for name, case in rewiring_cases(folder).items()
+        ),
     )
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (noise, side_by_side, stability, tuning, conditions)}
+    every = noise, side_by_side, designs, stability, tuning, rewiring
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"Of {', '.join(parts)}. Default: all.")
     parser.add_argument("--data", type=Path, required=True)

@@ -27,8 +27,10 @@ from grnapp.runs import Run
 from grnapp.runs.findings import load_findings, save_finding
 from grnapp.runs.known import load_known_edges
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel, chance_level
-from grnapp.trust.conditions import USUAL_SPLITS, Comparison, compare
+from grnapp.trust.conditions import Comparison, compare
+from grnapp.trust.decoys import why_no_decoys
 from grnapp.trust.findings import NOTHING_BEATS_CHANCE, Findings
+from grnapp.trust.groups import USUAL_SPLITS
 from grnapp.trust.stability import USUAL_REPEATS, Repeats, resample, reseed
 from grnapp.trust.tuning import Tuning, tune
 
@@ -101,7 +103,9 @@ class Analysis:
         doubts = []
         if any(each.is_partial for each in inferences(self.ranking.provenance)):
             doubts.append("The run is not finished. This network is from the methods that are.")
-        if self.findings.nothing_beats_chance(self.ranking):
+        if obstacle := why_no_decoys(self.data.design):
+            doubts.append(obstacle)
+        elif self.findings.nothing_beats_chance(self.ranking):
             doubts.append(NOTHING_BEATS_CHANCE)
         elif self.parent and NOTHING_BEATS_CHANCE in self.parent.doubts:
             doubts.append(f"{NOTHING_BEATS_CHANCE} That was measured for the run's own result.")

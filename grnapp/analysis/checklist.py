@@ -13,8 +13,10 @@ from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
 from grnapp.ranking.overlap import require_overlap
-from grnapp.trust.groups import choose_groups
-from grnapp.trust.stability import require_ensemble, samples_in_a_repeat
+from grnapp.trust.chance import require_decoys
+from grnapp.trust.groups import choose_groups, splits_of
+from grnapp.trust.halves import samples_in_a_half
+from grnapp.trust.stability import require_ensemble
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,14 @@ class Checklist:
             require_overlap(known, data)
         elif "tuning" in self.wanted or self.rule.needs_known_edges:
             raise InputError("Tuning, and a cut by precision or F1, need known edges.")
+        if "chance" in self.wanted:
+            require_decoys(data)
         if "stability" in self.wanted:
-            samples_in_a_repeat(len(data.samples))
+            samples_in_a_half(data.design)
         if "draws" in self.wanted:
             require_ensemble(recipe())
         if self.column is not None:
-            choose_groups(data, self.column, self.groups)
+            splits_of(data, self.column, choose_groups(data, self.column, self.groups))
 
     def left_for(self, analysis: Analysis) -> dict[str, Callable[..., object]]:
         """By title. Each takes a `monitor`."""

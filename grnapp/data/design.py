@@ -122,13 +122,36 @@ class Design:
         return list(map(frozenset, found))
 
     @cached_property
+    def factors(self) -> list[Ints]:
+        """Every way in which the design puts samples together, the order of time aside."""
+        named = self.columns_with(*_TREATMENTS, "batch", "study")
+        factors = [numbered(self.columns[name]) for name in named]
+        others = self.conditions, self.batches, self.centred_within, self.subjects, self.copies
+        factors += [each for each in (*others, self.series) if each is not None]
+        distinct = {each.tobytes(): each for each in factors if 1 < level_count(each) < self.size}
+        return list(distinct.values())
+
+    @cached_property
+    def courses(self) -> list[Ints]:
+        """The sets that may drift together in time, from all samples down to each series."""
+        treated = self._crossed(self.columns_with(*_TREATMENTS, "study"))
+        # Where no series is named, replicate 1 at each time may still be one culture.
+        series = self.series
+        if series is None:
+            series = crossed(self.size, treated, self._crossed(self.columns_with("replicate")))
+        courses = crossed(self.size), crossed(self.size, treated), series
+        return list({each.tobytes(): each for each in courses}.values())
+
+    @cached_property
     def units(self) -> Ints:
         """Each sample's independent unit: the widest set that it shares a source or a fate with."""
-        factors = [self.copies, self.series, self.subjects]
-        if self.groups is not None and np.median(np.bincount(self.groups)) <= _MOST_REPLICATES:
-            factors.append(self.groups)
+        # One donor's samples are all that there is to compare, but one series is still one course.
+        sources = [self.copies, self.series]
+        if level_count(self.subjects) > 1:
+            sources.append(self.subjects)
+        fates = [each for each in (self.groups, self.centred_within) if level_count(each) > 1]
         units: Ints = np.arange(self.size)
-        for factor in factors:
+        for factor in *sources, *(each for each in fates if each is not None and is_small(each)):
             if factor is not None and is_nested(units, factor):
                 units = factor
         return units
@@ -160,6 +183,17 @@ def numbered(labels: Iterable[Hashable]) -> Ints:
     """In the order in which they first appear."""
     levels: dict[Hashable, int] = {}
     return np.array([levels.setdefault(label, len(levels)) for label in labels], np.intp)
+
+
+def crossed(size: int, *factors: Ints | None) -> Ints:
+    """The combinations of the factors' levels; a single level if there are none."""
+    given = (each.tolist() for each in factors if each is not None)
+    return numbered(zip([0] * size, *given, strict=True))
+
+
+def is_small(factor: Ints) -> bool:
+    """Whether its levels are sets of replicates, rather than populations."""
+    return bool(np.median(np.bincount(factor)) <= _MOST_REPLICATES)
 
 
 def level_count(factor: Ints | None) -> int:

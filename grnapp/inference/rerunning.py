@@ -1,11 +1,11 @@
 """An inference that can be run, and run again on altered data as every check does."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from grnapp.arrays import Ints
+from grnapp.arrays import Floats, Ints
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor
@@ -58,10 +58,12 @@ class Inference:
         seed = stream_key(self.seed, "rerun", *labels)
         return run_recipe(data, self.recipe, seed=seed, executor=self.executor, monitor=monitor)
 
+    def random(self, *labels: object) -> np.random.Generator:
+        return np.random.default_rng(stream_key(self.seed, *labels))
+
     def shuffled_samples(self, *labels: object) -> Ints:
         """The samples in a random order that does not depend on their order in the file."""
-        random = np.random.default_rng(stream_key(self.seed, *labels))
-        return random.permutation(by_name(self.data))
+        return self.random(*labels).permutation(by_name(self.data))
 
 
 class _KeptMembers:
@@ -82,6 +84,26 @@ class _KeptMembers:
 
 def by_name(data: PreparedData) -> Ints:
     return np.argsort(np.array(data.samples, object), kind="stable")
+
+
+def part_of(data: PreparedData, samples: Ints) -> PreparedData:
+    """Some of the samples, centred within their batches again if the whole was."""
+    part = data.of_samples(samples)
+    return replace(part, values=centred(part.values, part.design.centred_within))
+
+
+def centred(values: Floats, within: Ints | None) -> Floats:
+    if within is None:
+        return values
+    return values - means_of(values, within).astype(values.dtype)[within]
+
+
+def means_of(values: Floats, factor: Ints) -> Floats:
+    """Levels x genes."""
+    sizes, order = np.bincount(factor), np.argsort(factor, kind="stable")
+    sums = np.add.reduceat(values[order], np.cumsum(sizes) - sizes, dtype=np.float64)
+    means: Floats = sums / sizes[:, None]
+    return means
 
 
 def cost_of_samples(samples: int, data: PreparedData) -> float:

@@ -6,6 +6,7 @@ Every later release must read these attachments: add names, but change none.
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,6 +25,7 @@ from grnapp.trust.tuning import Tuning, tuned_ranking
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
+_COMPARISON_VALUES = ("column", "groups", "samples", "top", "unit")
 _COMPARISON_ARRAYS = (
     "ranks",
     "edge_chance",
@@ -58,7 +60,7 @@ def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -
     arrays: Arrays
     match found:
         case ChanceLevel():
-            values = {"shuffles": found.shuffles}
+            values = {"shuffles": found.shuffles, "allows_for": found.allows_for}
             arrays = {"counts": found.counts, "shares": found.shares}
         case Repeats():
             values = {"samples": found.samples}
@@ -67,7 +69,7 @@ def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -
             values = {key: getattr(found, key) for key in (*_TUNING_FIGURES, "weights")}
             values["known"], arrays = known_digest(known), {"scores": found.ranking.scores}
         case Comparison():
-            values = {key: getattr(found, key) for key in ("column", "groups", "samples", "top")}
+            values = {key: getattr(found, key) for key in _COMPARISON_VALUES}
             arrays = _ends(found.edges) | {key: getattr(found, key) for key in _COMPARISON_ARRAYS}
     run.attachments.save(name, values, arrays)
 
@@ -75,7 +77,8 @@ def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -
 def _chance(saved: Attachment, ranking: Ranking) -> ChanceLevel:
     counts = saved.arrays["counts"].astype(np.int64).ravel()
     shares = saved.arrays["shares"].astype(float).reshape(len(counts))
-    return ChanceLevel(counts, shares, int(saved.values["shuffles"]))
+    allows_for = tuple(map(str, saved.values.get("allows_for", ())))
+    return ChanceLevel(counts, shares, int(saved.values["shuffles"]), allows_for)
 
 
 def _repeats(saved: Attachment, ranking: Ranking) -> Repeats:
@@ -98,7 +101,7 @@ def _conditions(saved: Attachment, ranking: Ranking) -> Comparison:
     edges, (first, second) = _edges(saved, ranking), map(str, saved.values["groups"])
     regulators = len(ranking.regulators)
     shapes = (2, len(edges)), len(edges), regulators, regulators, -1, -1
-    return Comparison(
+    found = Comparison(
         str(saved.values["column"]),
         (first, second),
         int(saved.values["samples"]),
@@ -108,6 +111,7 @@ def _conditions(saved: Attachment, ranking: Ranking) -> Comparison:
         edges,
         *(saved.arrays[k].reshape(s) for k, s in zip(_COMPARISON_ARRAYS, shapes, strict=True)),
     )
+    return replace(found, unit=str(saved.values.get("unit", found.unit)))
 
 
 _READERS: dict[str, Callable[[Attachment, Ranking], object]] = {

@@ -2,9 +2,9 @@
 
 Scores from a separate run on shuffled data cannot be compared with the real ones: most methods
 score an edge against its rivals. So the method is run on the genes together with a decoy of each,
-all decoys having their samples shuffled in the same way. The decoys keep their own hubs and
-modules, and an edge between a gene and a decoy is one between genes that have nothing to do with
-each other. There are as many such pairs in each direction as there are real pairs.
+all decoys having their samples moved in the same way. The decoys keep their own hubs and
+modules, and an edge between a gene and a decoy is one between genes that share nothing but the
+design. There are as many such pairs in each direction as there are real pairs.
 """
 
 from dataclasses import dataclass, replace
@@ -15,9 +15,10 @@ from grnapp.arrays import Floats, Ints
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
-from grnapp.inference.rerunning import Inference, by_name, require_repeats, steps
+from grnapp.inference.rerunning import Inference, require_repeats, steps
 from grnapp.ranking.edge_lookup import last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
+from grnapp.trust.decoys import Decoys, columns_kept, why_no_decoys
 
 USUAL_LEVEL = 0.05
 
@@ -34,6 +35,8 @@ class ChanceLevel:
     shares: Floats
     """The estimated share of chance edges at each. It never falls."""
     shuffles: int
+    allows_for: tuple[str, ...] = ()
+    """The design's columns whose structure the decoys kept."""
 
     def share_at(self, counts: int | Ints) -> Floats:
         """The share of chance edges among the best `counts`."""
@@ -60,11 +63,17 @@ def require_level(level: float) -> None:
         raise InputError(f"A share of chance edges is between 0 and 1, such as 0.05, not {level}.")
 
 
+def require_decoys(data: PreparedData) -> None:
+    if obstacle := why_no_decoys(data.design):
+        raise InputError(obstacle)
+
+
 def usual_shuffles(data: PreparedData) -> int:
-    """With few samples or few genes, much depends on the luck of one shuffle."""
+    """With few units or few genes, much depends on the luck of one shuffle."""
     pairs = len(data.regulators) * len(data.targets)
-    if len(data.samples) <= 30:
-        return 10 if len(data.samples) <= 12 else 5
+    units = len(data.samples) if data.design.are_cells else data.design.unit_count
+    if units <= 30:
+        return 10 if units <= 12 and len(data.samples) <= 60 else 5
     return 3 if pairs <= 100_000 or len(data.regulators) <= 30 else 1
 
 
@@ -77,22 +86,25 @@ def chance_level(
     inference: Inference, *, shuffles: int | None = None, monitor: Monitor | None = None
 ) -> ChanceLevel:
     data = inference.data
+    require_decoys(data)
     shuffles = usual_shuffles(data) if shuffles is None else shuffles
     require_repeats(shuffles, "shuffles")
     pairs = len(data.regulators) * len(data.targets)
     grid = _GRID_STEP ** np.arange(np.log(pairs) / np.log(_GRID_STEP))
     counts = np.unique(np.r_[grid.astype(np.int64), pairs])
 
-    found = np.zeros((2, len(counts)))
+    found, decoys = np.zeros((2, len(counts))), Decoys(inference)
+    columns = columns_kept(data.design)
     for shuffle, step in enumerate(steps(monitor, shuffles)):
-        doubled = _with_decoys(data, inference.shuffled_samples("decoys", shuffle))
-        found += _decoy_edges(inference.rerun(doubled, step, "decoys", shuffle), counts)
+        doubled = _with_decoys(data, decoys.values(shuffle))
+        ranking = inference.rerun(doubled, step, "decoys", shuffle)
+        found += _decoy_edges(ranking, counts, without_twins=bool(columns))
     # Edges to decoys show what a lucky hub gathers, and edges from decoys what an unexplained
     # target does. Taking the larger count covers both.
     shares = found.max(axis=0) / shuffles / counts
     # Without decoys an edge has half as many rivals, which can double the odds of a chance edge.
     shares = 2 * shares / (1 + shares) + _PSEUDO_COUNT / counts
-    return ChanceLevel(counts, never_falling(shares), shuffles)
+    return ChanceLevel(counts, never_falling(shares), shuffles, columns)
 
 
 def never_falling(shares: Floats) -> Floats:
@@ -101,17 +113,15 @@ def never_falling(shares: Floats) -> Floats:
     return lowest
 
 
-def _with_decoys(data: PreparedData, shuffled: Ints) -> PreparedData:
+def _with_decoys(data: PreparedData, decoys: Floats) -> PreparedData:
     def doubled(genes: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(prefix + gene for prefix in (_REAL, _DECOY) for gene in genes)
 
-    order = np.empty_like(shuffled)
-    order[by_name(data)] = shuffled
     # A sample sheet's knock-outs still find their genes by the old names.
     old_names = {**data.aliases, **{gene: gene for gene in data.genes}}
     return replace(
         data,
-        values=np.hstack([data.values, data.values[order]]),
+        values=np.hstack([data.values, decoys]),
         genes=doubled(data.genes),
         regulators=doubled(data.regulators),
         targets=doubled(data.targets),
@@ -119,12 +129,23 @@ def _with_decoys(data: PreparedData, shuffled: Ints) -> PreparedData:
     )
 
 
-def _decoy_edges(doubled: Ranking, counts: Ints) -> Floats:
+def _decoy_edges(doubled: Ranking, counts: Ints, *, without_twins: bool) -> Floats:
     """The edges to decoys, and those from decoys, that match the best `counts` real edges."""
     # Genes are in the order of their names, so the real ones come first.
     rows, columns = len(doubled.regulators) // 2, len(doubled.targets) // 2
+    # A gene and its own decoy share their response to the design more than any two genes do.
+    names = doubled.regulators[:rows], doubled.targets[:columns]
+    twins = np.intersect1d(*names, return_indices=True)[1:]
+
+    def in_order(block: Floats) -> Floats:
+        block = block.copy()
+        if without_twins:
+            block[twins] = 0
+        block.ravel().sort()
+        return block.ravel()
+
     real, to_decoys, from_decoys = (
-        np.sort(block, axis=None)
+        in_order(block)
         for block in (
             doubled.scores[:rows, :columns],
             doubled.scores[:rows, columns:],

@@ -1,31 +1,32 @@
 """Compares the networks of two groups of samples.
 
 Any two sets of samples give different networks. So each difference is judged against those between
-random splits of the same samples, of the same sizes.
+random splits of the same samples, made as the design allows.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from grnapp.arrays import Floats, Ints
+from grnapp.data.design import crossed
 from grnapp.engine.progress import Monitor
 from grnapp.errors import InputError
 from grnapp.inference.rerunning import Inference, require_repeats, steps
-from grnapp.methods.problem import stream_key
-from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
-from grnapp.ranking.ranking import Edges, Ranking
-from grnapp.trust.chance import USUAL_LEVEL, never_falling
-from grnapp.trust.groups import choose_groups, pooled
+from grnapp.ranking.edge_lookup import EdgeIndex
+from grnapp.ranking.ranking import Edges
+from grnapp.trust.chance import USUAL_LEVEL
+from grnapp.trust.differences import Difference, distances, edge_chance, regulator_changes
+from grnapp.trust.evening import evened, halved, levels_of
+from grnapp.trust.groups import USUAL_SPLITS, choose_groups, splits_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-USUAL_SPLITS = 19
-"""The fewest with which anything can reach a p-value of 5%."""
 SHARED, UNDECIDED = "shared", "undecided"
 
 
@@ -52,7 +53,9 @@ class Comparison:
     overlaps: Floats
     """The share of edges common to both networks: between the groups, then in each random split."""
     distances: Floats
-    """Likewise, how far the other edges move, as the sum of their log ratios of ranks."""
+    """Likewise, how far apart the networks lie, by the measure in which that stands out most."""
+    unit: str = "sample"
+    """What changed sides in the random splits."""
 
     @property
     def p_value(self) -> float:
@@ -119,7 +122,7 @@ class Comparison:
             f"As a whole, the two networks differ {verdict} than those of random splits of the "
             f"same samples (p = {self.p_value:.2g}). They share {self.overlaps[0]:.0%} of their "
             f"best {self.top:,} edges; random splits share {self.overlaps[1:].min():.0%} to "
-            f"{self.overlaps[1:].max():.0%}."
+            f"{self.overlaps[1:].max():.0%}. {claim(self.unit)}"
         )
 
 
@@ -138,19 +141,27 @@ def compare(
     top = usual_top(len(inference.data.targets)) if top is None else top
     if top < 1:
         raise InputError(f"Each network needs at least 1 edge, not {top}.")
-    data = pooled(inference, column, groups)
-    random = np.random.default_rng(stream_key(inference.seed, "splits"))
-    parts, differences = steps(monitor, 2 * (splits + 1)), []
-    for split in range(splits + 1):
-        order = random.permutation(len(data.samples)) if split else np.arange(len(data.samples))
+    members, dealing = splits_of(inference.data, column, groups)
+    random = inference.random("splits")
+    chosen = dealing.chosen(random)
+    data = inference.data.of_samples(members[chosen])
+    levels = levels_of(data.design, dealing.groups[chosen])
+    data = evened(data, dealing.groups[chosen], levels, random)
+    dealt = list(islice(dealing.sides(chosen, random), splits + 1))
+    parts, differences = steps(monitor, 2 * len(dealt)), []
+    for split, sides in enumerate(dealt):
+        # A random side is centred in two parts, one from each group. So then is a real one.
+        centres = levels if split else crossed(len(sides), levels, dealt[1])
         first, second = (
-            inference.rerun(data.of_samples(half), next(parts), "splits", split, side)
-            for side, half in enumerate(np.split(order, 2))
+            inference.rerun(part, next(parts), "splits", split, side)
+            for side, part in enumerate(halved(data, sides, centres))
         )
-        differences.append(_Difference(first, second, top))
+        differences.append(Difference(first, second, top))
 
-    real = differences[0]
-    change = _standing_out(np.stack([each.by_regulator for each in differences]))
+    real, change = differences[0], regulator_changes(differences)
+    apart = distances(differences)
+    # Nothing is named unless the networks differ as a whole, so the three tests count as one.
+    least = np.mean(apart >= apart[0])
     return Comparison(
         column,
         groups,
@@ -160,58 +171,25 @@ def compare(
         first.targets,
         real.edges,
         real.ranks,
-        edge_chance=_edge_chance(differences),
+        edge_chance=np.maximum(edge_chance(differences), least),
         regulator_change=change[0],
-        regulator_p=(change.max(axis=1)[:, None] >= change[0]).mean(axis=0),
+        regulator_p=np.maximum((change.max(axis=1)[:, None] >= change[0]).mean(axis=0), least),
         overlaps=np.array([each.overlap for each in differences]),
-        distances=np.array([each.by_edge.sum() for each in differences]),
+        distances=apart,
+        unit=dealing.unit,
     )
+
+
+def claim(unit: str) -> str:
+    """What a comparison speaks of, given what changes sides in its random splits."""
+    if unit == "cell":
+        return (
+            "No donors are named, so this compares these cells only: it cannot show that other "
+            "individuals or cultures would differ in the same way."
+        )
+    return f"The splits move {'whole ' * (unit != 'sample')}{unit}s."
 
 
 def usual_top(targets: int) -> int:
     """Two regulators a target, about what mapped networks have."""
     return 2 * targets
-
-
-class _Difference:
-    """How the best `top` edges of two rankings differ."""
-
-    def __init__(self, first: Ranking, second: Ranking, top: int) -> None:
-        width, best = len(first.targets), [each.top(top) for each in (first, second)]
-        either = np.union1d(*(each.regulators * width + each.targets for each in best))
-        edges = Edges(*np.divmod(either, width))
-        ranks = np.stack([last_ranks(each, edges) for each in (first, second)])
-        found = ranks.min(axis=0) <= min(top, first.scores.size - 1)
-        self.edges, self.ranks = edges[found], ranks[:, found]
-        self.shared = (self.ranks <= top).all(axis=0)
-        self.overlap = 2 * int(self.shared.sum()) / max(int((self.ranks <= top).sum()), 1)
-        self.by_edge: Floats = np.abs(np.log(self.ranks[0] / self.ranks[1])) * ~self.shared
-        self.by_regulator = np.bincount(self.edges.regulators, self.by_edge, len(first.regulators))
-
-
-def _edge_chance(differences: list[_Difference]) -> Floats:
-    real = differences[0]
-    order = np.argsort(-real.by_edge, kind="stable")
-
-    def as_large(split: _Difference) -> Ints:
-        return len(split.by_edge) - np.searchsorted(np.sort(split.by_edge), real.by_edge[order])
-
-    counts = np.stack([as_large(each) for each in differences])
-    shares = never_falling((1 + counts[1:].sum(axis=0)) / len(counts) / counts[0])
-    # A hub's edges change together, so many of them are no stronger a sign than one. No edge
-    # counts for more than the test, with the real split among the random ones, that any changed.
-    chance = np.empty(len(order))
-    chance[order] = np.maximum(shares, (counts.mean(axis=0) / counts[0]).min(initial=1))
-    return np.where(real.shared, np.nan, chance)
-
-
-def _standing_out(changes: Floats) -> Floats:
-    """Splits x regulators: each change as a z-score among the same regulator's in other splits."""
-    others = len(changes) - 1
-    changes = np.sqrt(changes)  # Sums of few edges are skewed.
-    means = (changes.sum(axis=0) - changes) / others
-    squares = (np.square(changes).sum(axis=0) - np.square(changes)) / others
-    spreads = np.sqrt(np.maximum(squares - means**2, 0))
-    # The typical spread is added so that a regulator that is usually idle is not a sensation.
-    scores: Floats = (changes - means) / np.hypot(spreads, max(float(spreads.mean()), 1e-9))
-    return scores

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +9,13 @@ from grnapp.arrays import Ints
 from grnapp.data.design import is_unknown
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
-from grnapp.inference.rerunning import Inference
-from grnapp.wording import shortened, some_of
+from grnapp.inference.rerunning import by_name
+from grnapp.trust.splits import Splits
+from grnapp.wording import count_of, shortened, some_of
 
 FEWEST_IN_A_GROUP = 6
-_CLEAR_SHIFT = 0.01
-"""The p-value below which a gene's level is taken to differ between the groups."""
+USUAL_SPLITS = 19
+"""The fewest with which anything can reach a p-value of 5%."""
 
 
 def groups_in(data: PreparedData) -> dict[str, dict[str, int]]:
@@ -51,26 +51,20 @@ def choose_groups(
     return names[0], names[1]
 
 
-def pooled(inference: Inference, column: str, groups: tuple[str, str]) -> PreparedData:
-    """Equally many samples of each group, the first group first, with their levels evened out.
-
-    In a random mix of the groups, genes that merely differ in level would seem to be linked. Only
-    clear shifts are removed: removing every gene's would make random splits too much alike.
-    """
-    from scipy.special import stdtrit
-
-    data, order = inference.data, inference.shuffled_samples("groups")
+def splits_of(data: PreparedData, column: str, groups: tuple[str, str]) -> tuple[Ints, Splits]:
+    """The groups' samples, by name, and their splits. Raises where those are too few."""
     assert data.sample_sheet is not None
-    labels = data.sample_sheet[column].to_numpy(str)[order]
-    members: list[Ints] = [order[labels == group] for group in groups]
-    size = min(map(len, members))
-    both = data.of_samples(np.concatenate([each[:size] for each in members]))
-
-    first, second = both.values[:size], both.values[size:]
-    shift = second.mean(axis=0) - first.mean(axis=0)
-    error = np.sqrt((first.var(axis=0, ddof=1) + second.var(axis=0, ddof=1)) / size)
-    is_clear = np.abs(shift) > stdtrit(2 * size - 2, 1 - _CLEAR_SHIFT / 2) * error
-    return replace(both, values=np.vstack([first, second - shift * is_clear]))
+    order, labels = by_name(data), data.sample_sheet[column].to_numpy(str)
+    samples = order[np.isin(labels[order], groups)]
+    sides = (labels[samples] == groups[1]).astype(np.intp)
+    splits = Splits.of(data.design.of_samples(samples), sides)
+    if splits.count <= USUAL_SPLITS:
+        raise InputError(
+            f"Rewiring cannot be judged: the groups can be matched on "
+            f"{count_of(splits.units_each, splits.unit)} each, and samples within one are no "
+            "independent evidence. It takes at least 4 in each group, or 6 that are in both."
+        )
+    return samples, splits
 
 
 def _groups(cells: Iterable[object], named: Collection[str] = ()) -> dict[str, int]:

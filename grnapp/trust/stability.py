@@ -13,6 +13,7 @@ from grnapp.errors import InputError
 from grnapp.inference.rerunning import (
     Inference,
     cost_of_samples,
+    part_of,
     require_repeats,
     steps,
 )
@@ -20,9 +21,9 @@ from grnapp.methods.recipe import Recipe, ensemble_sizes, resized
 from grnapp.network.cutoff import Cutoff, Cutter
 from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
+from grnapp.trust.halves import half, samples_in_a_half
 
 USUAL_REPEATS = 20
-FEWEST_SAMPLES = 6
 STABLE = 0.7
 """The share of repeats from which summaries call an edge stable."""
 ENOUGH_AGREEMENT = 0.9
@@ -44,7 +45,7 @@ class Repeats:
     places: Ints
     """The same among the regulators of the edge's target; 0 where it is far down or absent."""
     samples: int
-    """How many samples each repeat had."""
+    """How many samples each repeat had, on average."""
 
     def __len__(self) -> int:
         return len(self.ranks)
@@ -75,33 +76,23 @@ def resample(
     repeats: int = USUAL_REPEATS,
     monitor: Monitor | None = None,
 ) -> Repeats:
-    """Infer again from random halves of the samples (Meinshausen and Bühlmann 2010).
+    """Infer again from random halves of the units (Meinshausen and Bühlmann 2010).
 
     A half strays from the whole about as far as a new experiment would. So does a bootstrap, but
     its repeated samples mislead trees and cross-validation.
     """
     require_repeats(repeats, "repeats", fewest=2)
-    data, size = inference.data, samples_in_a_repeat(len(inference.data.samples))
+    size = samples_in_a_half(inference.data.design)
 
     def repeat(number: int, step: Monitor) -> Ranking:
-        # Each order gives two repeats, from its two ends, so all samples count equally often.
-        order = inference.shuffled_samples("halves", number // 2)
-        half = order[-size:] if number % 2 else order[:size]
-        return inference.rerun(data.of_samples(half), step, "halves", number)
+        part = part_of(inference.data, half(inference, number))
+        return inference.rerun(part, step, "halves", number)
 
     return _follow(ranking, map(repeat, range(repeats), steps(monitor, repeats)), size)
 
 
-def samples_in_a_repeat(samples: int) -> int:
-    if samples < FEWEST_SAMPLES:
-        raise InputError(
-            f"Stability needs at least {FEWEST_SAMPLES} samples, and this data has {samples}."
-        )
-    return max(samples // 2, 4)
-
-
 def cost_in_runs(data: PreparedData) -> float:
-    return USUAL_REPEATS * cost_of_samples(samples_in_a_repeat(len(data.samples)), data)
+    return USUAL_REPEATS * cost_of_samples(samples_in_a_half(data.design), data)
 
 
 def reseed(inference: Inference, ranking: Ranking, *, monitor: Monitor | None = None) -> Repeats:

@@ -46,14 +46,18 @@ def design_summary(design: Design) -> str:
     return design_phrase(design) + units * (design.unit_count < design.size)
 
 
+def units_phrase(design: Design) -> str:
+    units = count_of(design.unit_count, "independent unit")
+    return f"the {design.size:,} samples make {units} ({design_phrase(design)})"
+
+
 def few_units_warning(design: Design) -> str | None:
     if design.are_cells or design.unit_count == design.size:
         if design.size >= _TRUSTED_UNITS:
             return None
         count = f"{design.size} samples are"
     elif design.unit_count < _TRUSTED_UNITS:
-        units = count_of(design.unit_count, "independent unit")
-        count = f"The {design.size:,} samples make {units} ({design_phrase(design)}), which is"
+        count = f"T{units_phrase(design)[1:]}, which is"
     else:
         return None
     return (

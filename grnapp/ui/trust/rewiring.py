@@ -12,7 +12,8 @@ from grnapp.export.tables import write_table
 from grnapp.inference.rerunning import cost_of_samples
 from grnapp.plots.trust import regulators_figure
 from grnapp.trust.chance import USUAL_LEVEL
-from grnapp.trust.conditions import SHARED, UNDECIDED, USUAL_SPLITS, Comparison, usual_top
+from grnapp.trust.conditions import SHARED, UNDECIDED, Comparison, usual_top
+from grnapp.trust.groups import USUAL_SPLITS
 from grnapp.ui.downloads import download_button
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
