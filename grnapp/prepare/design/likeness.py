@@ -16,8 +16,12 @@ _CLEAR_GAP = 1.5
 _CLOSE = 0.5
 """Or, where some conditions are alike too, a copy's distance over that of the nearest other."""
 _ENOUGH_FOR_ONE_SIGN = 12
-_FEWEST_COPIED = 0.3
-"""Of the samples. Among many, a few stand close together by chance."""
+"""Among fewer samples it takes both signs, or a wide gap."""
+_WIDE_GAP = 5.0
+_NEAR = 0.75
+"""Once there are clear copies, this distance will do, and so will half the gap."""
+_FEWEST_COPIED, _FEWEST_OF_MANY = 0.3, 0.05
+"""Of the samples: the first share, or a dozen beyond the second. A few are close by chance."""
 _SHUFFLES, _TESTED_SAMPLES = 199, 400
 
 
@@ -46,7 +50,7 @@ class Likeness:
         size = len(self.order)
         others = np.sort(self.correlations, axis=1)[:, -2::-1]
         nearest = np.argsort(-self.correlations, axis=1, kind="stable")
-        sets: Ints = np.arange(size)
+        clear, likely = np.arange(size), np.arange(size)
         for members in range(2, min(_MOST_COPIES, size // 2) + 1):
             outside = others[:, members - 1 :]
             # Even unrelated samples have gaps of about a fortieth, by the luck of the genes.
@@ -55,13 +59,22 @@ class Likeness:
             circles = np.sort(nearest[:, :members], axis=1)
             is_mutual = (circles[circles] == circles[:, None]).all(axis=(1, 2))
             distances = (1 - others[:, members - 2]) / np.maximum(1 - outside[:, 0], 1e-9)
-            signs = gaps[circles].mean(axis=1) > _CLEAR_GAP, distances[circles].max(axis=1) < _CLOSE
-            is_clear = is_mutual & (np.any if size >= _ENOUGH_FOR_ONE_SIGN else np.all)(
-                signs, axis=0
-            )
-            sets[is_clear] = circles[is_clear, 0]
-        sets = numbered(sets.tolist())
-        return sets if np.mean(np.bincount(sets)[sets] > 1) >= _FEWEST_COPIED else None
+            gaps, distances = gaps[circles].mean(axis=1), distances[circles]
+            is_apart, is_close = gaps > _CLEAR_GAP, distances.max(axis=1) < _CLOSE
+            is_clear = is_apart | is_close
+            if size < _ENOUGH_FOR_ONE_SIGN:
+                is_clear = (is_apart & is_close) | (gaps > _WIDE_GAP)
+            is_clear &= is_mutual
+            is_near = (gaps > _CLEAR_GAP / 2) | (distances.mean(axis=1) < _NEAR)
+            # A set that is only likely may add to a clear one, but does not join two.
+            known = np.bincount(likely)[likely][circles]
+            is_new = (known > 1).sum(axis=1) <= known.max(axis=1)
+            is_likely = is_clear | (is_mutual & is_near & is_new)
+            clear[is_clear], likely[is_likely] = circles[is_clear, 0], circles[is_likely, 0]
+        copied = np.sum(np.bincount(clear)[clear] > 1)
+        if copied < min(_FEWEST_COPIED * size, _FEWEST_OF_MANY * size + _ENOUGH_FOR_ONE_SIGN):
+            return None
+        return numbered(likely.tolist())
 
     def tells_apart(self, factor: Ints, within: Ints) -> bool:
         """Whether samples at one level are more alike than in any shuffle within `within`."""
