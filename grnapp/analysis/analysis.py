@@ -28,8 +28,7 @@ from grnapp.runs.findings import load_findings, save_finding
 from grnapp.runs.known import load_known_edges
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel, chance_level
 from grnapp.trust.conditions import Comparison, compare
-from grnapp.trust.decoys import why_no_decoys
-from grnapp.trust.findings import NOTHING_BEATS_CHANCE, Findings
+from grnapp.trust.findings import Findings
 from grnapp.trust.groups import USUAL_SPLITS
 from grnapp.trust.stability import USUAL_REPEATS, Repeats, resample, reseed
 from grnapp.trust.tuning import Tuning, tune
@@ -103,12 +102,10 @@ class Analysis:
         doubts = []
         if any(each.is_partial for each in inferences(self.ranking.provenance)):
             doubts.append("The run is not finished. This network is from the methods that are.")
-        if obstacle := why_no_decoys(self.data.design):
-            doubts.append(obstacle)
-        elif self.findings.nothing_beats_chance(self.ranking):
-            doubts.append(NOTHING_BEATS_CHANCE)
-        elif self.parent and NOTHING_BEATS_CHANCE in self.parent.doubts:
-            doubts.append(f"{NOTHING_BEATS_CHANCE} That was measured for the run's own result.")
+        own = self.parent or self
+        if doubt := own.findings.chance_doubt(own.ranking, self.data.design):
+            is_inherited = self.parent is not None and own.findings.chance is not None
+            doubts.append(doubt + " That was measured for the run's own result." * is_inherited)
         return tuple(doubts)
 
     def cut(self, rule: AnyRule = "legible") -> CutNetwork:
@@ -155,7 +152,7 @@ class Analysis:
         return self._keep("chance", level)
 
     def stability(self, repeats: int = USUAL_REPEATS, *, monitor: Monitor | None = None) -> Repeats:
-        """Repeat the inference on random halves of the samples."""
+        """Repeat the inference on random halves of the independent units."""
         found = resample(self.inference(), self.ranking, repeats=repeats, monitor=monitor)
         return self._keep("stability", found)
 

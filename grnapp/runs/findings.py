@@ -63,7 +63,7 @@ def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -
             values = {"shuffles": found.shuffles, "allows_for": found.allows_for}
             arrays = {"counts": found.counts, "shares": found.shares}
         case Repeats():
-            values = {"samples": found.samples}
+            values = {"samples": found.samples, "by_unit": found.by_unit}
             arrays = {**_ends(found.edges), "ranks": found.ranks, "places": found.places}
         case Tuning():
             values = {key: getattr(found, key) for key in (*_TUNING_FIGURES, "weights")}
@@ -85,7 +85,8 @@ def _repeats(saved: Attachment, ranking: Ranking) -> Repeats:
     edges = _edges(saved, ranking)
     ranks = saved.arrays["ranks"].astype(np.int32, copy=False).reshape(-1, len(edges))
     places = saved.arrays["places"].astype(np.uint8, copy=False).reshape(ranks.shape)
-    return Repeats(edges, ranks, places, int(saved.values["samples"]))
+    by_unit = bool(saved.values.get("by_unit"))
+    return Repeats(edges, ranks, places, int(saved.values["samples"]), by_unit)
 
 
 def _tuning(saved: Attachment, ranking: Ranking) -> Tuning:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from grnapp.arrays import Floats
+from grnapp.data.design import Design
 from grnapp.network.annotated import EdgeColumn
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
@@ -14,16 +15,21 @@ from grnapp.ranking.edge_lookup import last_ranks
 from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
 from grnapp.trust.conditions import Comparison
+from grnapp.trust.decoys import columns_kept, why_no_decoys
 from grnapp.trust.stability import ENOUGH_AGREEMENT, STABLE, Repeats
 from grnapp.trust.tuning import Tuning
 from grnapp.wording import count_of, some_of
 
 NOT_DIRECTNESS = (
     "Beating chance means that two genes are related in your data. It does not tell direct "
-    "regulation from an indirect link, a shared cause or a batch effect."
+    "regulation from an indirect link, a shared cause or an unrecorded batch effect."
 )
 NOTHING_BEATS_CHANCE = (
     f"Nothing beats chance: at no cut-off is the share of chance edges as low as {USUAL_LEVEL:.0%}."
+)
+CHANCE_IGNORES_DESIGN = (
+    "The share of chance edges was measured as if all samples were independent, which they are "
+    "not. It may be far too low."
 )
 CHANCE_IS_NO_LIMIT = (
     "That is far more than can be direct regulation: in this data, even weak and "
@@ -59,13 +65,22 @@ class Findings:
             columns["condition"] = self.conditions.status_of
         return columns
 
-    def nothing_beats_chance(self, ranking: Ranking) -> bool:
-        return self.chance is not None and not self.chance.count_at(ranking)
+    def chance_ignores(self, design: Design) -> bool:
+        """As it does in a run that was checked by 0.2.0."""
+        return bool(self.chance and not self.chance.allows_for and columns_kept(design))
+
+    def chance_doubt(self, ranking: Ranking, design: Design) -> str | None:
+        if self.chance is None:
+            return why_no_decoys(design)
+        if not self.chance.count_at(ranking):
+            return nothing_beats(self.chance)
+        return CHANCE_IGNORES_DESIGN if self.chance_ignores(design) else None
 
     def sentences(self, network: Network) -> Iterator[str]:
         """A short paragraph for each check that has been made."""
         if self.chance:
-            yield f"{chance_sentence(self.chance, network)} {NOT_DIRECTNESS}"
+            parts = chance_sentence(self.chance, network), allowance(self.chance), NOT_DIRECTNESS
+            yield " ".join(filter(None, parts))
         unfiltered = network.unfiltered
         if self.stability and len(unfiltered):
             yield f"{stability_sentence(self.stability, unfiltered)} {STABLE_IS_NOT_TRUE}"
@@ -99,6 +114,16 @@ def chance_share(chance: ChanceLevel, network: Network) -> float:
     return float(chance.share_at(chance_rank(network)))
 
 
+def allowance(chance: ChanceLevel) -> str:
+    """What the design adds to the meaning of chance; empty for independent samples."""
+    columns = some_of(f'"{name}"' for name in chance.allows_for)
+    return columns and f"Genes that only vary alike with {columns} count as chance."
+
+
+def nothing_beats(chance: ChanceLevel) -> str:
+    return f"{NOTHING_BEATS_CHANCE} {allowance(chance)}".strip()
+
+
 def chance_sentence(chance: ChanceLevel, network: Network) -> str:
     count = chance.count_at(network.result.ranking)
     overall = f"The best {count:,} edges hold at most {USUAL_LEVEL:.0%} chance edges."
@@ -117,12 +142,18 @@ def kept_again(repeats: Repeats, network: Network) -> Floats:
     return shares[~np.isnan(shares)]
 
 
+def samples_of(repeats: Repeats) -> str:
+    if not repeats.by_unit:
+        return f"{repeats.samples:,} random samples"
+    return f"about {repeats.samples:,} samples, drawn as whole independent units"
+
+
 def stability_sentence(repeats: Repeats, network: Network) -> str:
     shares = kept_again(repeats, network)
     return (
         f"Of {count_of(len(shares), 'edge')}, {int((shares >= STABLE).sum()):,} stay above the "
         f"cut-off in at least {STABLE:.0%} of {len(repeats)} repeats, each on "
-        f"{repeats.samples:,} random samples."
+        f"{samples_of(repeats)}."
     )
 
 

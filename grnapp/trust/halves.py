@@ -37,6 +37,10 @@ def samples_in_a_half(design: Design) -> int:
     return round(design.size * _units_in_a_half(design) / level_count(_units(design)))
 
 
+def is_halved_by_unit(design: Design) -> bool:
+    return level_count(_units(design)) < design.size
+
+
 def _units_in_a_half(design: Design) -> int:
     count = level_count(_units(design))
     if count < FEWEST_UNITS:

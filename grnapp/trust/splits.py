@@ -44,6 +44,11 @@ class Splits:
         return int(self._matched.sum())
 
     @property
+    def samples_each(self) -> int:
+        """Roughly."""
+        return self.units_each * self.design.size // len(self.blocks)
+
+    @property
     def count(self) -> int:
         """Of the different splits, the real one included; it stops counting at very many."""
         return prod(comb(2 * min(k, 20), min(k, 20)) for k in self._matched.tolist()) // 2

@@ -21,7 +21,7 @@ from grnapp.methods.recipe import Recipe, ensemble_sizes, resized
 from grnapp.network.cutoff import Cutoff, Cutter
 from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
-from grnapp.trust.halves import half, samples_in_a_half
+from grnapp.trust.halves import half, is_halved_by_unit, samples_in_a_half
 
 USUAL_REPEATS = 20
 STABLE = 0.7
@@ -46,6 +46,8 @@ class Repeats:
     """The same among the regulators of the edge's target; 0 where it is far down or absent."""
     samples: int
     """How many samples each repeat had, on average."""
+    by_unit: bool = False
+    """Whether samples were drawn together with their replicates, pairs or series."""
 
     def __len__(self) -> int:
         return len(self.ranks)
@@ -88,7 +90,8 @@ def resample(
         part = part_of(inference.data, half(inference, number))
         return inference.rerun(part, step, "halves", number)
 
-    return _follow(ranking, map(repeat, range(repeats), steps(monitor, repeats)), size)
+    found = _follow(ranking, map(repeat, range(repeats), steps(monitor, repeats)), size)
+    return replace(found, by_unit=is_halved_by_unit(inference.data.design))
 
 
 def cost_in_runs(data: PreparedData) -> float:

@@ -18,6 +18,7 @@ from grnapp.network.signs import SIGN_RULE
 from grnapp.prepare.design.describing import design_summary
 from grnapp.ranking.provenance import Combined, Imported, Inferred, Provenance, Tuned
 from grnapp.runs import SavedMember
+from grnapp.trust.findings import allowance, samples_of
 from grnapp.trust.tuning import FOLDS
 from grnapp.wording import count_of
 
@@ -178,8 +179,9 @@ def _check_sentences(network: CutNetwork) -> Iterator[str]:
     if network.rule.kind == "chance" and findings.chance:
         yield (
             "That share was estimated from the edges between the genes and shuffled copies of "
-            f"them, inferred together ({count_of(findings.chance.shuffles, 'shuffle')})."
-        )
+            f"them, inferred together ({count_of(findings.chance.shuffles, 'shuffle')}). "
+            f"{allowance(findings.chance)}"
+        ).strip()
     if network.rule.least_stability and (repeats := findings.stability):
         cutoff = network.judged.unfiltered.cutoff
         passed = f"was among {cutoff}"
@@ -187,7 +189,7 @@ def _check_sentences(network: CutNetwork) -> Iterator[str]:
             passed = "ranked as high as its regulator's weakest edge does in this network"
         yield (
             f"An edge's stability is the share of {len(repeats)} repeats, each on "
-            f"{repeats.samples:,} random samples, in which it {passed}."
+            f"{samples_of(repeats)}, in which it {passed}."
         )
 
 

@@ -4,33 +4,27 @@ import streamlit as st
 
 from grnapp.analysis.rule import CutRule
 from grnapp.plots.trust import HOW_TO_READ_CHANCE, chance_figure
+from grnapp.runs import Run
 from grnapp.trust.chance import USUAL_LEVEL, cost_in_runs
-from grnapp.trust.findings import CHANCE_IS_NO_LIMIT, NOT_DIRECTNESS, is_implausibly_many
+from grnapp.trust.decoys import why_no_decoys
+from grnapp.trust.findings import CHANCE_IS_NO_LIMIT, NOT_DIRECTNESS, allowance, is_implausibly_many
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.view import View
+from grnapp.ui.text import inert
 from grnapp.ui.trust import tasks
 
 _LEVELS = (0.01, USUAL_LEVEL, 0.1, 0.2)
 
 
 def show_chance(view: View) -> None:
-    run, chance = view.run, view.rankings.own.findings.chance
+    findings, design = view.rankings.own.findings, view.run.data.design
+    chance = findings.chance
     words, picture = st.columns([2, 3], gap="large")
     with words:
         st.subheader("How many edges are chance?", anchor=False)
+        if chance is None or findings.chance_ignores(design):
+            _offer_chance(view.run)
         if chance is None:
-            st.markdown(
-                "Any method finds edges, even in noise. This check mixes shuffled copies of your "
-                "genes in with the real ones, and counts the edges that they attract."
-            )
-            tasks.offer(
-                run,
-                tasks.CHANCE,
-                "Estimate chance edges",
-                lambda analysis, monitor: analysis.chance(monitor=monitor),
-                runs=cost_in_runs(run.data),
-                kind="primary",
-            )
             return
         counts = {level: chance.count_at(view.rankings.own.ranking, level) for level in _LEVELS}
         is_lax = is_implausibly_many(counts[USUAL_LEVEL], view.rankings.own.ranking)
@@ -48,10 +42,32 @@ def show_chance(view: View) -> None:
             for level, count in counts.items():
                 if count and not (is_lax and level > USUAL_LEVEL):
                     _offer_cut(view, level, count, level == USUAL_LEVEL and not is_lax)
-        st.caption(NOT_DIRECTNESS)
+        st.caption(f"{inert(allowance(chance))} {NOT_DIRECTNESS}")
     with picture:
         figure = chance_figure(chance, view.network)
         show_figure(figure, HOW_TO_READ_CHANCE, name="chance-by-cutoff")
+
+
+def _offer_chance(run: Run) -> None:
+    if why_no_decoys(run.data.design):
+        st.markdown(
+            "There are too few independent units to tell. More conditions or individuals would "
+            "help; more replicates of these would not."
+        )
+        st.page_link("pages/data.py", label="See the design", icon=":material/table:")
+        return
+    st.markdown(
+        "Any method finds edges, even in noise. This check mixes shuffled copies of your "
+        "genes in with the real ones, and counts the edges that they attract."
+    )
+    tasks.offer(
+        run,
+        tasks.CHANCE,
+        "Estimate chance edges",
+        lambda analysis, monitor: analysis.chance(monitor=monitor),
+        runs=cost_in_runs(run.data),
+        kind="primary",
+    )
 
 
 def _offer_cut(view: View, level: float, count: int, is_advised: bool) -> None:

@@ -4,9 +4,17 @@ import streamlit as st
 
 from grnapp.analysis.rankings import MAIN
 from grnapp.analysis.rule import CutRule
+from grnapp.data.design import Design
 from grnapp.runs import Job
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
-from grnapp.trust.findings import NOT_DIRECTNESS, chance_share, is_implausibly_many, percent
+from grnapp.trust.decoys import columns_kept, why_no_decoys
+from grnapp.trust.findings import (
+    NOT_DIRECTNESS,
+    NOTHING_BEATS_CHANCE,
+    chance_share,
+    is_implausibly_many,
+    percent,
+)
 from grnapp.ui.explorer.view import View
 from grnapp.ui.jobs import job_summary
 from grnapp.ui.text import inert
@@ -24,8 +32,7 @@ def show_notice(view: View) -> None:
     if view.rankings.own.findings.chance is None:
         tasks.start_chance_if_cheap(run)
     for doubt in analysis.doubts:
-        advice = "More samples, or a shorter list of regulators, help most."
-        st.warning(f"{inert(doubt)} {advice}", icon=":material/warning:")
+        st.warning(f"{inert(doubt)} {_advice(doubt, run.data.design)}", icon=":material/warning:")
     if view.choices.rule.needs_known_edges and not view.rule.needs_known_edges:
         st.caption(":orange[:material/info:] Your cut-off needs known edges, and there are none.")
     if analysis.parent:
@@ -35,12 +42,20 @@ def show_notice(view: View) -> None:
             _chance(view, chance)
         elif view.key == MAIN and (job := tasks.active(run, tasks.CHANCE)):
             st.fragment(_waiting, run_every=_POLL_SECONDS)(job)
-        elif view.key == MAIN:
+        elif view.key == MAIN and not why_no_decoys(run.data.design):
             label = "How many of these edges are chance?"
             st.page_link("pages/trust.py", label=label, icon=":material/casino:")
         if analysis.findings.stability:
             st.space("stretch")
             _choose_least_stability(view)
+
+
+def _advice(doubt: str, design: Design) -> str:
+    if not doubt.startswith(NOTHING_BEATS_CHANCE):
+        return ""
+    if design.are_cells and columns_kept(design):
+        return "To see links beyond that, infer from one group of cells, or centre within groups."
+    return "More independent samples, or a shorter list of regulators, help most."
 
 
 def _choose_least_stability(view: View) -> None:

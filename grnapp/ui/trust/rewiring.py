@@ -7,13 +7,14 @@ from typing import Any, BinaryIO
 import pandas as pd
 import streamlit as st
 
+from grnapp.errors import InputError
 from grnapp.export.fields import for_spreadsheets
 from grnapp.export.tables import write_table
 from grnapp.inference.rerunning import cost_of_samples
 from grnapp.plots.trust import regulators_figure
 from grnapp.trust.chance import USUAL_LEVEL
-from grnapp.trust.conditions import SHARED, UNDECIDED, Comparison, usual_top
-from grnapp.trust.groups import USUAL_SPLITS
+from grnapp.trust.conditions import SHARED, UNDECIDED, Comparison, claim, usual_top
+from grnapp.trust.groups import USUAL_SPLITS, splits_of
 from grnapp.ui.downloads import download_button
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.tables import show_table
@@ -46,12 +47,17 @@ def choose_groups(view: View, columns: dict[str, dict[str, int]], last: Comparis
         number_field(
             "Edges in each network", top, partial(view.choose, key), key=key, least=1, step=100
         )
-    size = min(sizes[name] for name in groups)
+    try:
+        splits = splits_of(run.data, column, (groups[0], groups[1]))[1]
+    except InputError as error:
+        st.info(inert(error))
+        return
+    size = splits.samples_each
     st.caption(
-        f"Each network is inferred from {size:,} samples, since more samples alone would find more "
-        f"edges. {USUAL_SPLITS} random splits of the same samples show what chance does."
-        + " With so few samples, only a very large change can show."
-        * (size < _FEW_SAMPLES)
+        f"Each network is inferred from {count_of(splits.units_each, splits.unit)}, since more in "
+        f"one would find more edges. {USUAL_SPLITS} random splits show what chance does. "
+        + claim(splits.unit)
+        + " With so few, only a very large change can show." * (size < _FEW_SAMPLES)
     )
     tasks.offer(
         run,

@@ -8,6 +8,7 @@ from grnapp.runs import Run
 from grnapp.runs.starting import start_with_more_draws
 from grnapp.trust import findings as say
 from grnapp.trust import stability
+from grnapp.trust.halves import is_halved_by_unit
 from grnapp.ui import state
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.view import View
@@ -76,6 +77,8 @@ def _offer_stability(run: Run) -> None:
     st.markdown(
         f"This check repeats the inference {stability.USUAL_REPEATS} times on random halves of "
         "your samples. An edge that keeps coming back does not hang on a few of them."
+        + " Replicates, pairs and series stay together."
+        * is_halved_by_unit(run.data.design)
     )
     tasks.offer(
         run,

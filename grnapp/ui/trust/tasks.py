@@ -14,6 +14,7 @@ from grnapp.engine.threads import Threads
 from grnapp.parallel import in_background
 from grnapp.runs import Job, Run, estimate, job_queue
 from grnapp.trust.chance import cost_in_runs
+from grnapp.trust.decoys import why_no_decoys
 from grnapp.ui.jobs import job_summary, refresh_when
 from grnapp.ui.text import duration, show_error
 from grnapp.ui.widgets import has_field_in_error, lasting_button
@@ -78,7 +79,7 @@ def show_cost(run: Run, runs: float) -> None:
 
 def start_chance_if_cheap(run: Run) -> bool:
     """Whether it was started. It is tried once, so a job that was cancelled stays cancelled."""
-    if not run.finished or job_queue().find(run.id, CHANCE):
+    if not run.finished or job_queue().find(run.id, CHANCE) or why_no_decoys(run.data.design):
         return False
 
     def work(monitor: Monitor) -> None:
