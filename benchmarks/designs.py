@@ -44,7 +44,7 @@ class Layout:
 
     def wired(self, random: Random, genes: int, regulators: int) -> Floats:
         """Every other gene follows one regulator: gene g that numbered g modulo `regulators`."""
-        values = self.draw(random, genes)
+        values: Floats = self.draw(random, genes)
         values = (values - values.mean(axis=0)) / values.std(axis=0)
         values[:, regulators:] *= 0.6
         values[:, regulators:] += values[:, np.arange(regulators, genes) % regulators]

@@ -31,8 +31,12 @@ class Decoys:
         are_fixed = design.are_cells or (
             level_count(classes) < _ENOUGH_CLASSES and not is_small(classes)
         )
-        with serial_blas():
-            self._strata = [] if are_fixed or not classes.any() else strata_of(design, classes)
+        self._strata = []
+        if classes.any() and not are_fixed:
+            genes = np.argsort(np.array(inference.data.genes, object))
+            some = np.ix_(self._order, genes[:: -(-len(genes) // _GENES_AT_ONCE)])
+            with serial_blas():
+                self._strata = strata_of(design, classes, inference.data.values[some])
 
     def values(self, number: int) -> Floats:
         """Samples x genes, like the data's."""

@@ -39,7 +39,7 @@ def evened(
     change in level or spread, is noise, and as much is added to the clearer group.
     """
     by_name = np.argsort(np.array(data.genes, object), kind="stable")
-    values = data.values[:, by_name].astype(np.float64)
+    values: Floats = data.values[:, by_name].astype(np.float64)
     means, values = means_of(values, groups), centred(values, levels)
     spreads = np.sqrt(means_of(values**2, groups))
     varies = spreads.min(axis=0) > _TINY * spreads.max()
