@@ -44,8 +44,8 @@ class Layout:
 
     def wired(self, random: Random, genes: int, regulators: int) -> Floats:
         """Every other gene follows one regulator: gene g that numbered g modulo `regulators`."""
-        values: Floats = self.draw(random, genes)
-        values = (values - values.mean(axis=0)) / values.std(axis=0)
+        drawn = self.draw(random, genes)
+        values: Floats = (drawn - drawn.mean(axis=0)) / drawn.std(axis=0)
         values[:, regulators:] *= 0.6
         values[:, regulators:] += values[:, np.arange(regulators, genes) % regulators]
         return values

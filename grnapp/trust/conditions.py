@@ -123,7 +123,7 @@ class Comparison:
             f"same samples (p = {self.p_value:.2g}). They share {self.overlaps[0]:.0%} of their "
             f"best {self.top:,} edges; random splits share {self.overlaps[1:].min():.0%} to "
             f"{self.overlaps[1:].max():.0%}. {claim(self.unit)}"
-        )
+        ).strip()
 
 
 def compare(
@@ -184,10 +184,10 @@ def claim(unit: str) -> str:
     """What a comparison speaks of, given what changes sides in its random splits."""
     if unit == "cell":
         return (
-            "No donors are named, so this compares these cells only: it cannot show that other "
+            "With no donors to compare, this speaks of these cells only: it cannot show that other "
             "individuals or cultures would differ in the same way."
         )
-    return f"The splits move {'whole ' * (unit != 'sample')}{unit}s."
+    return "" if unit == "sample" else f"The splits move whole {unit}s."
 
 
 def usual_top(targets: int) -> int:

@@ -22,7 +22,7 @@ from grnapp.wording import count_of, some_of
 
 NOT_DIRECTNESS = (
     "Beating chance means that two genes are related in your data. It does not tell direct "
-    "regulation from an indirect link, a shared cause or an unrecorded batch effect."
+    "regulation from an indirect link, a shared cause or a batch effect."
 )
 NOTHING_BEATS_CHANCE = (
     f"Nothing beats chance: at no cut-off is the share of chance edges as low as {USUAL_LEVEL:.0%}."

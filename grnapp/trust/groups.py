@@ -10,6 +10,7 @@ from grnapp.data.design import is_unknown
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.inference.rerunning import by_name
+from grnapp.prepare.design.describing import design_phrase
 from grnapp.trust.splits import Splits
 from grnapp.wording import count_of, shortened, some_of
 
@@ -60,9 +61,8 @@ def splits_of(data: PreparedData, column: str, groups: tuple[str, str]) -> tuple
     splits = Splits.of(data.design.of_samples(samples), sides)
     if splits.count <= USUAL_SPLITS:
         raise InputError(
-            f"Rewiring cannot be judged: the groups can be matched on "
-            f"{count_of(splits.units_each, splits.unit)} each, and samples within one are no "
-            "independent evidence. It takes at least 4 in each group, or 6 that are in both."
+            f"Rewiring cannot be judged from {count_of(splits.units_each, splits.unit)} in each "
+            f"group ({design_phrase(splits.design)}). It takes at least 4 in each, or 6 pairs."
         )
     return samples, splits
 

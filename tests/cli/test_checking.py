@@ -77,3 +77,17 @@ def test_a_request_that_cannot_be_met_is_refused_before_the_run(words, message):
     with pytest.raises(grnapp.InputError, match=message):
         infer(*words)
     assert not Store().list()
+
+
+@pytest.mark.parametrize(
+    "asked", [("--cut", "chance"), ("--check", "stability"), ("--compare", "diet")]
+)
+def test_too_few_units_are_refused_before_the_run(asked):
+    donors = {"donor": [sample // 15 for sample in range(60)], "diet": list("a" * 30 + "b" * 30)}
+    table = SIMULATION.expression[::3]
+    table.rename_axis("sample").to_csv("data.csv")
+    pd.DataFrame(donors, SIMULATION.expression.index)[::3].to_csv("sheet.csv")
+    with pytest.raises(grnapp.InputError, match="from 4 subjects"):
+        infer("--sample-sheet", "sheet.csv", *asked)
+    assert not Store().list()
+    assert not Path("out.csv").exists()

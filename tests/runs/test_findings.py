@@ -56,3 +56,14 @@ def test_the_saved_form_is_fixed_and_damage_counts_as_unchecked(run):
     findings = grnapp.Analysis.of_run(run).findings
     assert findings.chance.count_at(run.ranking()) == 30
     assert findings.stability is None
+
+
+def test_a_share_that_ignored_the_design_is_kept_with_a_caution(run):
+    curve = {"counts": np.array([30, 1600]), "shares": np.array([0.04, 1.0])}
+    run.attachments.save("chance", {"shuffles": 1}, curve)
+    analysis = grnapp.Analysis.of_run(run)
+    assert "as if all samples were independent" in analysis.cut("chance").cautions[0]
+    analysis.chance(1)
+    reopened = grnapp.Analysis.of_run(run)
+    assert reopened.findings.chance.allows_for == ("group",)
+    assert "as if" not in " ".join(reopened.doubts)

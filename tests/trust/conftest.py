@@ -10,13 +10,14 @@ from grnapp.resources.simulator import simulate
 def prepared():
     """`prepared(values, regulators)` is data whose first few genes may regulate."""
 
-    def make(values, regulators=None, groups=None):
+    def make(values, regulators=None, groups=None, *, columns=None, **inputs):
         genes = [f"g{gene:03}" for gene in range(values.shape[1])]
         samples = [f"s{sample:03}" for sample in range(len(values))]
-        sheet = None if groups is None else pd.DataFrame({"sample": samples, "group": groups})
+        columns = (columns or {}) | ({} if groups is None else {"group": groups})
+        sheet = pd.DataFrame({"sample": samples, **columns}) if columns else None
         table = pd.DataFrame(values, samples, genes)
         return grnapp.load(
-            table, regulators=genes[:regulators], genes_in="columns", sample_sheet=sheet
+            table, regulators=genes[:regulators], genes_in="columns", sample_sheet=sheet, **inputs
         )
 
     return make

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import grnapp
-from grnapp.trust.groups import groups_in
+from grnapp.resources.examples import EXAMPLES
+from grnapp.trust.groups import groups_in, splits_of
 
 GROUPS = ["control"] * 60 + ["treated"] * 40
 
@@ -19,7 +20,7 @@ def test_groups_with_one_network_show_no_more_than_chance(prepared, regulons, sh
 
 
 def test_a_planted_rewiring_is_found(prepared, regulons):
-    values = regulons(100)
+    values = regulons(100, seed=1)
     values[60:, 6:16] += values[60:, [1]] - values[60:, [0]]  # From g000 to g001.
     checks = grnapp.check(prepared(values, 6, GROUPS))
     found = checks.compare("group", top=60)
@@ -49,3 +50,61 @@ def test_groups_that_cannot_be_compared_are_refused(prepared, regulons, column, 
     assert groups_in(data) == {"group": {"a": 8, "b": 8}}
     with pytest.raises(grnapp.InputError, match=message):
         grnapp.check(data, method="pearson").compare(column, groups)
+
+
+def is_silent(found):
+    return found.p_value > 0.05 and set(found.statuses) <= {"shared", "undecided"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_noisier_group_is_not_rewired(prepared, regulons, seed):
+    values = regulons(100, seed)
+    values[60:] += 1.5 * np.random.default_rng(seed).normal(size=(40, 66))
+    assert is_silent(grnapp.check(prepared(values, 6, GROUPS), method="clr").compare("group"))
+
+
+def test_the_example_whose_treatment_only_moves_levels_is_not_rewired():
+    files = EXAMPLES["rnaseq"]
+    data = grnapp.load(
+        files.expression, regulators=files.regulators, sample_sheet=files.sample_sheet
+    )
+    assert is_silent(grnapp.check(data, method="clr").compare("condition"))
+
+
+@pytest.mark.parametrize("heading", ["condition", "donor", "series"])
+def test_units_dealt_at_random_differ_only_if_rewired(prepared, regulons, heading):
+    units = np.arange(160) // 4
+    values = regulons(40)[units] + 0.3 * regulons(160, 1)
+
+    def compared():
+        data = prepared(values, 6, columns={heading: units, "arm": units % 2})
+        return grnapp.check(data, method="clr").compare("arm", top=60)
+
+    assert is_silent(compared())
+    rewired = units % 2 == 1
+    values[rewired, 6:16] += (values[:, [1]] - values[:, [0]])[rewired]
+    assert compared().p_value == 0.05
+
+
+def test_pairs_are_swapped_within_pairs_and_no_split_comes_twice(prepared, regulons):
+    donors = np.r_[np.arange(12) // 2, 6]
+    data = prepared(regulons(13), 6, list("ab" * 6 + "a"), columns={"donor": donors})
+    splits, random = splits_of(data, "group", ("a", "b"))[1], np.random.default_rng(0)
+    chosen = splits.chosen(random)
+    sides = np.array(list(splits.sides(chosen, random)))
+    assert chosen.tolist() == list(range(12))
+    assert sides[0].tolist() == [0, 1] * 6
+    assert np.all(sides[:, ::2] != sides[:, 1::2])
+    assert len(np.unique(sides ^ sides[:, :1], axis=0)) == len(sides) == 2**5
+
+
+def test_cells_are_compared_by_donor_or_with_a_narrower_claim(prepared, regulons):
+    def compared(donors):
+        columns = {"pseudotime": np.arange(96) / 7, "donor": np.arange(96) * donors // 96}
+        data = prepared(regulons(96), 6, ["a"] * 48 + ["b"] * 48, columns=columns)
+        return grnapp.check(data, method="pearson").compare("group")
+
+    assert "The splits move whole subjects" in str(compared(8))
+    assert "these cells only" in str(compared(1))
+    with pytest.raises(grnapp.InputError, match="from 3 subjects in each group"):
+        compared(6)

@@ -92,6 +92,20 @@ def test_two_conditions_are_compared_or_ask_for_a_sheet(open_app, finished, pres
     assert len(app.dataframe[0].value)
 
 
+def test_too_few_units_are_explained_with_no_figure_and_no_error(open_app, finished, words):
+    sheet = pd.DataFrame(
+        {"condition": np.arange(12) // 3, "arm": np.arange(12) // 6},
+        SIMULATION.expression.index[:12],
+    )
+    run = finished(SIMULATION.expression[:12], sample_sheet=sheet)
+    app = settled(open_app("trust", run=run.id))
+    assert "cannot be estimated: the 12 samples make 4 independent units" in words(app)
+    assert "Stability needs at least 6 independent units" in words(app)
+    assert not app.error
+    assert not job_queue().find(run.id, tasks.CHANCE)
+    assert "cannot be judged from 2 independent units" in words(open_app("rewiring", run=run.id))
+
+
 @pytest.fixture
 def filtered(open_app, finished):
     run = finished()

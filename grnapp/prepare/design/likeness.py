@@ -17,7 +17,7 @@ _CLOSE = 0.5
 """Or, where some conditions are alike too, a copy's distance over that of the nearest other."""
 _ENOUGH_FOR_ONE_SIGN = 12
 """Among fewer samples it takes both signs, or a wide gap."""
-_WIDE_GAP = 5.0
+_WIDE_GAP = 4.0
 _NEAR = 0.75
 """Once there are clear copies, this distance will do, and so will half the gap."""
 _FEWEST_COPIED, _FEWEST_OF_MANY = 0.3, 0.05
@@ -31,6 +31,8 @@ class Likeness:
     """Samples x samples, over standardised genes."""
     order: Ints
     """The samples by name, so that no draw depends on their order in the file."""
+    luck: float
+    """The spread of unrelated samples' correlations, given the number of genes."""
 
     @classmethod
     def of(cls, values: Floats, genes: Sequence[str], samples: Sequence[str]) -> "Likeness | None":
@@ -43,7 +45,7 @@ class Likeness:
         profiles /= np.maximum(profiles.std(axis=0), 1e-30)
         profiles /= np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-30)
         order = np.array(sorted(range(len(samples)), key=samples.__getitem__))
-        return cls((profiles @ profiles.T).round(9), order)
+        return cls((profiles @ profiles.T).round(9), order, profiles.shape[1] ** -0.5)
 
     def near_copies(self) -> Ints | None:
         """Small sets whose members are each other's nearest, and clearly nearer than any other."""
@@ -53,8 +55,7 @@ class Likeness:
         clear, likely = np.arange(size), np.arange(size)
         for members in range(2, min(_MOST_COPIES, size // 2) + 1):
             outside = others[:, members - 1 :]
-            # Even unrelated samples have gaps of about a fortieth, by the luck of the genes.
-            spread = np.maximum(outside.std(axis=1), _GENES**-0.5)
+            spread = np.maximum(outside.std(axis=1), self.luck)
             gaps = (others[:, members - 2] - outside[:, 0]) / spread
             circles = np.sort(nearest[:, :members], axis=1)
             is_mutual = (circles[circles] == circles[:, None]).all(axis=(1, 2))

@@ -55,8 +55,8 @@ def choose_groups(view: View, columns: dict[str, dict[str, int]], last: Comparis
     size = splits.samples_each
     st.caption(
         f"Each network is inferred from {count_of(splits.units_each, splits.unit)}, since more in "
-        f"one would find more edges. {USUAL_SPLITS} random splits show what chance does. "
-        + claim(splits.unit)
+        f"one would find more edges. {USUAL_SPLITS} random splits show what chance does."
+        + f" {claim(splits.unit)}".rstrip()
         + " With so few, only a very large change can show." * (size < _FEW_SAMPLES)
     )
     tasks.offer(
