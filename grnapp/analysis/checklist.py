@@ -12,6 +12,7 @@ from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
+from grnapp.network.result import NO_PROBABILITIES, NOTHING_KNOWN
 from grnapp.ranking.overlap import require_overlap
 from grnapp.trust.chance import require_decoys
 from grnapp.trust.groups import choose_groups, splits_of
@@ -41,6 +42,8 @@ class Checklist:
             require_overlap(known, data)
         elif "tuning" in self.wanted or self.rule.needs_known_edges:
             raise InputError("Tuning, and a cut by precision or F1, need known edges.")
+        elif self.rule.only_new or self.rule.kind == "probability":
+            raise InputError(NOTHING_KNOWN if self.rule.only_new else NO_PROBABILITIES)
         if "chance" in self.wanted:
             require_decoys(data)
         if "stability" in self.wanted:

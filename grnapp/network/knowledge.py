@@ -37,17 +37,19 @@ class Knowledge:
         return signs
 
     def statuses(self, edges: Edges) -> np.ndarray:
-        codes = np.r_[1 + self._supported, 0][self._index.find(edges)]
-        names: np.ndarray = np.array(STATUSES, object)[codes]
+        names: np.ndarray = np.array(STATUSES, object)[self._codes(edges)]
         return names
 
     def summary(self, edges: Edges) -> str:
-        statuses = self.statuses(edges)
-        new, unseen, supported = (int((statuses == status).sum()) for status in STATUSES)
+        new, unseen, supported = np.bincount(self._codes(edges), minlength=len(STATUSES))
         return (
             f"{new:,} new, {supported:,} known and supported here, "
             f"{unseen:,} known but not seen here"
         )
+
+    def _codes(self, edges: Edges) -> Ints:
+        codes: Ints = np.r_[1 + self._supported, 0][self._index.find(edges)]
+        return codes
 
     @cached_property
     def _supported(self) -> Bools:

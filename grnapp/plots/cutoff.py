@@ -56,7 +56,7 @@ def sparkline(growth: Growth, network: Network, name: str) -> str:
     y = 26 - 22 * counts / max(counts.max(), 1)
     if name == "edges":
         y = 26 - 22 * np.log1p(counts) / np.log1p(max(counts.max(), 1))
-    here = np.interp(len(network), growth.counts["edges"], x)
+    here = np.interp(len(network.unfiltered), growth.counts["edges"], x)
     points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True))
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 30">'

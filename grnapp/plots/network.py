@@ -93,7 +93,7 @@ def network_drawing(
         for sign, (_, meaning) in _ENDS.items()
         if sign in drawn
     ]
-    for status in _LINES if knowledge else ():
+    for status in ([NEW] if network.cutoff.only_new else _LINES) if knowledge else ():
         legend.append((_look("together", status) | {"end": None}, status.capitalize()))
     return {
         "nodes": nodes,

@@ -50,6 +50,13 @@ def test_only_new_edges_of_each_regulator(run):
     pd.testing.assert_frame_equal(new, whole[~whole["known"]].reset_index(drop=True), atol=1e-6)
 
 
+@pytest.mark.parametrize("option", ["--only-new", "--cut=probability=0.3"])
+def test_what_needs_known_edges_is_refused_before_a_run(run, option):
+    with pytest.raises(grnapp.InputError, match="known edges"):
+        app(["infer", str(SMALL.expression), "-o", "e.csv", option], standalone_mode=False)
+    assert len(list(run.folder.parent.glob("*/"))) == 1
+
+
 def test_a_least_score_keeps_that_score(run):
     least = run.ranking().sorted_scores[-10]
     export(run.id, "-o", "e.tsv.gz", "--min-score", str(least))

@@ -33,6 +33,7 @@ def of_pairs(known, values):
         (listing("", "Repression\t12", "Unknown\t34", "Activation\t5;6"), [-1, 0, 1]),
         (listing("id\teffect", "b1\t-", "b2\t+-", "b3\t+"), [-1, 0, 1]),
         (listing("function", "repressor", "dual", "activator"), [-1, 0, 1]),
+        (listing("effect", "Repression", "-", "Activation."), [-1, 0, 1]),
         (listing("weight", "-0,5", "0,25", "1"), [-1, 1, 1]),
         (listing("confidence\tmor", "A\t-1", "B\t1", "C\t1"), [-1, 1, 1]),
         (listing("mor", "1", "1", "1"), [1, 1, 1]),

@@ -10,13 +10,14 @@ import pandas as pd
 
 from grnapp.arrays import Floats, Ints
 from grnapp.errors import InputError
-from grnapp.read.cells.numbers import is_word
+from grnapp.read.cells.numbers import is_missing, is_word
 from grnapp.read.edges.column import Column
 
 _UP = re.compile(r"\+|positive|(activat|stimulat|induc|up.?regulat)\w*")
 _DOWN = re.compile(r"[-\u2212\u2013]|-+\||negative|(repress|inhibit|suppress|down.?regulat)\w*")
 _BOTH = re.compile(r"\+-|-\+|\u00b1|dual|both")
 _ARROW = re.compile("-+>")
+_MOST_OTHER_WORDS = 8  # With more, the column holds remarks that happen to mention an activator.
 
 _SAYS_SIGN = re.compile(r"sign|mor|(regulatory)?effect|mode(ofregulation)?")
 # Not a fold change or a correlation: after a knock-out, an activator's targets fall.
@@ -64,14 +65,15 @@ def weights_in(columns: Sequence[Column], rows: Ints) -> Floats:
 
 def _worded(column: Column, rows: Ints, is_likely: bool) -> Ints:
     codes, cells = pd.factorize(column.cells[rows])
-    signs = np.array([_sign_of(cell.lower()) for cell in cells])
+    signs = np.array([_sign_of(cell.lower().rstrip(".")) for cell in cells])
     if (signs == -1).any():  # Arrows alone show only the direction.
         signs[[bool(_ARROW.fullmatch(cell)) for cell in cells]] = 1
-    # A dash may only fill a blank, and a column of remarks may mention an activator.
     said = [cell for cell, sign in zip(cells, signs, strict=True) if sign]
     others = sum(bool(cell) for cell in cells) - len(said)
     is_clear = any(map(is_word, said)) or (is_likely and not column.is_numeric and others <= 1)
-    found: Ints = signs[codes] * (is_clear and others <= 8)
+    if "+" not in said and any(map(is_word, said)):  # Among words, a dash only fills a blank.
+        signs[[is_missing(cell) for cell in cells]] = 0
+    found: Ints = signs[codes] * (is_clear and others <= _MOST_OTHER_WORDS)
     return found
 
 

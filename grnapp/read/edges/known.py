@@ -49,6 +49,9 @@ def read_known_edges(
         signs_in(table.columns, rows)[listed],
         weights_in(table.columns, rows)[listed],
     )
+    if signs.any():
+        up, down = (signs > 0).sum(), (signs < 0).sum()
+        notes.append(f"{table.name}: signs were read: {up:,} activating, {down:,} repressing.")
 
     tested = (labels == 0) & ~loops
     regulators, targets = np.divmod(distinct, len(table.genes))

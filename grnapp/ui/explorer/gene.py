@@ -89,12 +89,14 @@ def _edges(view: View, gene: str, edges: Edges, side: str) -> None:
         row = show_table(
             view, table[first + rest], rows=11, select=f"edges-{view.key}-{gene}-{side}"
         )
-        which = "Every candidate" if shown.all() else f"The best {len(table):,} of {len(edges):,}"
+        every = "Every known edge" if side == _KNOWN else "Every candidate"
+        which = every if shown.all() else f"The best {len(table):,} of {len(edges):,}"
+        which += ", past the cut-off too"
         if side == _KNOWN:
-            which = f"{(table['status'] == SUPPORTED).sum():,} of {len(table):,} are supported here"
+            which += f"; {(table['status'] == SUPPORTED).sum():,} supported here"
         ranks = " A method's column holds its rank, or a dash for no evidence."
         st.caption(
-            f"{which}, past the cut-off too. Tick a row to see its samples."
+            f"{which}. Tick a row to see its samples."
             + ranks * (len(view.result.ranking.members) > 1)
             + " Rising together or oppositely is correlation alone: a repressor can rise together "
             "with its targets."

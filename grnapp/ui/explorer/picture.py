@@ -139,8 +139,8 @@ def show_picture(view: View, genes: list[str], mark_known: bool) -> Network:
                     show_details(view, picked)
         st.caption(
             (f":orange[:material/info:] {drawing['leftOut']}  \n" if drawing["leftOut"] else "")
-            + "**How to read this:** a gene's colour shows its module, and size its edges. "
-            "Arrows and bars are known or learned signs; other ends are correlation alone. "
+            + "**How to read this:** a gene's colour is its module. Only arrows and bars say more "
+            "than correlation. "
             + ("Thin edges are less stable." if "stability" in network.result.columns else _HINT)
         )
     return network
