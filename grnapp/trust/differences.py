@@ -9,7 +9,7 @@ from grnapp.trust.chance import never_falling
 
 _LONG_MOVES = 5
 """A move in rank is long if a split has this many like it, on average."""
-_ALLOWANCE = 0.4
+_ALLOWANCE = 0.7
 """Spreads that the real split must lead by, since levels and noise are never quite evened out."""
 _TINY = 1e-9
 
