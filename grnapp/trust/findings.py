@@ -116,8 +116,8 @@ def chance_share(chance: ChanceLevel, network: Network) -> float:
 
 def allowance(chance: ChanceLevel) -> str:
     """What the design adds to the meaning of chance; empty for independent samples."""
-    columns = some_of(f'"{name}"' for name in chance.allows_for)
-    return columns and f"Genes that only vary alike with {columns} count as chance."
+    columns = " or ".join(f'"{name}"' for name in chance.allows_for)
+    return columns and f"Genes that merely vary alike by {columns} count as chance."
 
 
 def nothing_beats(chance: ChanceLevel) -> str:

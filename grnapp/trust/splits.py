@@ -109,7 +109,8 @@ def _units(design: Design, groups: Ints) -> Ints:
         if level_count(design.groups) > 2:
             sets.append(design.groups)
         if design.times is not None and design.series is None:
-            sets.append(design.courses[-1])
+            # However often it was sampled, each condition has run its course once.
+            sets.append(crossed(design.size, design.conditions))
     # Whole conditions or batches may lie within the groups, unless they are the groups.
     sets += [each for each in design.factors if level_count(each) > 2 and is_nested(each, groups)]
     for each in sets:

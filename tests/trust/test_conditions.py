@@ -108,3 +108,9 @@ def test_cells_are_compared_by_donor_or_with_a_narrower_claim(prepared, regulons
     assert "these cells only" in str(compared(1))
     with pytest.raises(grnapp.InputError, match="from 3 subjects in each group"):
         compared(6)
+
+
+def test_one_course_in_each_condition_cannot_be_compared(prepared, regulons):
+    data = prepared(regulons(48), 6, ["a"] * 24 + ["b"] * 24, columns={"time": np.arange(48) % 8})
+    with pytest.raises(grnapp.InputError, match="from 1 independent unit in each group"):
+        grnapp.check(data, method="pearson").compare("group")

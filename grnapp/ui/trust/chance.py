@@ -51,8 +51,7 @@ def show_chance(view: View) -> None:
 def _offer_chance(run: Run) -> None:
     if why_no_decoys(run.data.design):
         st.markdown(
-            "There are too few independent units to tell. More conditions or individuals would "
-            "help; more replicates of these would not."
+            "There are too few independent units to tell. More conditions or individuals help most."
         )
         st.page_link("pages/data.py", label="See the design", icon=":material/table:")
         return

@@ -33,7 +33,8 @@ def choose_groups(view: View, columns: dict[str, dict[str, int]], last: Comparis
         usual = lately if lately in options else options[0]
         return str(st.selectbox(label, options, **more, **view.bound(label, usual, options)))
 
-    run, headings = view.run, sorted(columns, key=lambda heading: len(columns[heading]))
+    run, numbers = view.run, view.run.data.design.columns_with("replicate")
+    headings = sorted(columns, key=lambda heading: (heading in numbers, len(columns[heading])))
     with st.container(horizontal=True, vertical_alignment="top"):
         column = choose("Column", headings, last.column if last else None)
         sizes, groups = columns[column], list[str]()
