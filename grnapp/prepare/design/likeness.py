@@ -1,7 +1,7 @@
 """What the samples' resemblance to one another says of the design."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,8 +20,10 @@ _ENOUGH_FOR_ONE_SIGN = 12
 _WIDE_GAP = 4.0
 _NEAR = 0.75
 """Once there are clear copies, this distance will do, and so will half the gap."""
-_FEWEST_COPIED, _FEWEST_OF_MANY = 0.3, 0.05
-"""Of the samples: the first share, or a dozen beyond the second. A few are close by chance."""
+_FEWEST_COPIED, _FEWEST_OF_MANY, _A_FEW = 0.3, 0.05, 12
+"""Of the samples: the first share, or a few beyond the second. Some are close by chance."""
+_MOST_COPIED = 0.7
+"""Copies that show only once the strongest patterns are levelled must be the rule."""
 _SHUFFLES, _TESTED_SAMPLES = 199, 400
 
 
@@ -50,6 +52,22 @@ class Likeness:
     def near_copies(self) -> Ints | None:
         """Small sets whose members are each other's nearest, and clearly nearer than any other."""
         size = len(self.order)
+        sets = self._close_sets(min(_FEWEST_COPIED * size, _FEWEST_OF_MANY * size + _A_FEW))
+        if sets is None and 2 * _ENOUGH_FOR_ONE_SIGN <= size <= _TESTED_SAMPLES:
+            return self._levelled()._close_sets(_MOST_COPIED * size)
+        return sets
+
+    def _levelled(self) -> "Likeness":
+        """With no pattern stronger than the upper quartile: a few large modules can hide copies."""
+        strengths, patterns = np.linalg.eigh(self.correlations)
+        capped = np.minimum(strengths, np.quantile(strengths[strengths > 1e-6], 0.75))
+        products = (patterns * capped) @ patterns.T
+        lengths = np.sqrt(np.maximum(products.diagonal(), 1e-30))
+        return replace(self, correlations=(products / np.outer(lengths, lengths)).round(9))
+
+    def _close_sets(self, fewest: float) -> Ints | None:
+        """None unless this many samples are clearly in one."""
+        size = len(self.order)
         others = np.sort(self.correlations, axis=1)[:, -2::-1]
         nearest = np.argsort(-self.correlations, axis=1, kind="stable")
         clear, likely = np.arange(size), np.arange(size)
@@ -73,9 +91,7 @@ class Likeness:
             is_likely = is_clear | (is_mutual & is_near & is_new)
             clear[is_clear], likely[is_likely] = circles[is_clear, 0], circles[is_likely, 0]
         copied = np.sum(np.bincount(clear)[clear] > 1)
-        if copied < min(_FEWEST_COPIED * size, _FEWEST_OF_MANY * size + _ENOUGH_FOR_ONE_SIGN):
-            return None
-        return numbered(likely.tolist())
+        return numbered(likely.tolist()) if copied >= fewest else None
 
     def tells_apart(self, factor: Ints, within: Ints) -> bool:
         """Whether samples at one level are more alike than in any shuffle within `within`."""
