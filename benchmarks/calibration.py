@@ -20,14 +20,13 @@ from grnapp.inference.rerunning import Inference
 from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.network.cutoff import Cutoff
 from grnapp.prepare.loading import load
-from grnapp.ranking.overlap import find_overlap, known_mask
+from grnapp.ranking.overlap import known_mask
 from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.trust.chance import chance_level
 from grnapp.trust.conditions import compare
 from grnapp.trust.stability import resample
-from grnapp.trust.tuning import tune
 
 SEEDS = range(100, 120)
 LEVELS = 0.05, 0.1, 0.2
@@ -162,34 +161,6 @@ def stability(folder: Path) -> None:
     )
 
 
-def tuning(folder: Path) -> None:
-    """AUPR, from folds held out by regulator."""
-    found: dict[str, list[list[float]]] = {}
-    for family, data, known in with_truth(folder, "DREAM4", "DREAM5 in silico", "E. coli"):
-        ranking, raw = Inference(data, RECIPES["consensus"]).run()
-        random = np.random.default_rng(0)
-        regulators = np.union1d(known.regulators, known.tested_regulators)
-        shuffled = replace(
-            known,
-            regulators=random.choice(regulators, len(known)),
-            targets=random.choice(len(known.genes), len(known)),
-        )
-        real, null = (tune(ranking, raw, find_overlap(ranking, each)) for each in (known, shuffled))
-        figures = [real.untuned_aupr, real.aupr, null.aupr, null.chance, real.is_better]
-        found.setdefault(family, []).append(figures)
-    print_table(
-        ["Data", "Untuned", "Tuned", "Shuffled labels", "Chance", "Called better"],
-        (
-            [
-                name,
-                *map(share, np.mean([row[:4] for row in s], axis=0).tolist()),
-                f"{sum(row[4] for row in s)} of {len(s)}",
-            ]
-            for name, s in found.items()
-        ),
-    )
-
-
 def designs(folder: Path) -> None:
     """Seeds out of 20 that report any edge at 5% among 500 unrelated genes with 50 regulators; and,
     where each of 100 targets follows one of 10 regulators, the true and false edges at 5%."""
@@ -238,7 +209,7 @@ def rewiring(folder: Path) -> None:
 
 
 def main() -> None:
-    every = noise, side_by_side, designs, stability, tuning, rewiring
+    every = noise, side_by_side, designs, stability, rewiring
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"Of {', '.join(parts)}. Default: all.")

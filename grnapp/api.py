@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grnapp.analysis.analysis import Analysis
@@ -22,7 +23,7 @@ from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.parallel import using_cores
 from grnapp.prepare.inputs import GeneList
 from grnapp.prepare.loading import load
-from grnapp.ranking.overlap import known_edges_for, require_overlap
+from grnapp.ranking.overlap import known_edges_for, require_prior
 from grnapp.ranking.ranking import Ranking
 from grnapp.read.expression.reading import Source
 
@@ -37,6 +38,7 @@ def infer(
     method: str | Estimator = DEFAULT_METHOD,
     regulators: GeneList | None = None,
     targets: GeneList | None = None,
+    prior: KnownEdges | EdgeSource | None = None,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -52,6 +54,8 @@ def infer(
             `feature_importances_`, which is put through NIMEFI's subsampling scheme.
         regulators: Names, or a file of them. By default any gene may regulate.
         targets: The same, for the genes whose regulators are sought.
+        prior: Known edges to learn from, as a file or a table. The scores are then probabilities,
+            and the ranking's `grades` tell how much the data added.
         settings: Parameters of the method, such as `{"trees": 500}` or `{"e-svr.draws": 500}`.
         seed: Fixes the result.
         workers: How many cores to use; all by default. It does not affect the result.
@@ -75,16 +79,17 @@ def infer(
         data = table_or_path
     else:
         raise InputError("This data is loaded: give regulators, targets and genes_in to load().")
-    if data.known is not None:
-        require_overlap(data.known, data)
+    data = _with_edges(data, None, prior)
     _warn(data.warnings)
-    return Inference(data, recipe, seed, executor).ranking(Monitor(on_progress))
+    ranking = Inference(data, recipe, seed, executor).ranking(Monitor(on_progress))
+    return replace(Analysis.of(ranking), executor=executor).final().ranking
 
 
 def check(
     data: Source | PreparedData,
     *,
     known: KnownEdges | EdgeSource | None = None,
+    prior: KnownEdges | EdgeSource | None = None,
     method: str | Estimator = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
@@ -95,15 +100,15 @@ def check(
     Args:
         data: The result of `grnapp.load`, or a file or table to load with the defaults.
         known: Edges that are known to be true, as a file or a table.
+        prior: The same, to learn from.
     """
     recipe, executor = _recipe(method, settings), Threads(workers)
     with using_cores(executor.workers):
         prepared = data if isinstance(data, PreparedData) else load(data)
-    given = prepared.known if known is None else known
-    edges = None if given is None else known_edges_for(given, prepared)
+    prepared = _with_edges(prepared, known, prior)
     _warn(prepared.warnings)
-    ranking, raw = Inference(prepared, recipe, seed, executor).run()
-    return Analysis(ranking, prepared, edges, recipe=recipe, raw=raw, executor=executor)
+    ranking = Inference(prepared, recipe, seed, executor).ranking()
+    return replace(Analysis.of(ranking), recipe=recipe, executor=executor).final()
 
 
 def save(
@@ -135,6 +140,18 @@ def save(
     elif rule != CutRule():
         raise InputError("This network is cut already. Leave out top, or save its analysis.")
     _warn(write(source, path, format).format.cautions_of(source))
+
+
+def _with_edges(
+    data: PreparedData, known: KnownEdges | EdgeSource | None, prior: KnownEdges | EdgeSource | None
+) -> PreparedData:
+    """Those that are given take the place of the data's own, and all are found to fit."""
+    known, prior = (data.known if known is None else known), data.prior if prior is None else prior
+    scoring, learning = (None if e is None else known_edges_for(e, data) for e in (known, prior))
+    if learning:
+        require_prior(learning, data)
+    is_same = (scoring, learning) == (data.known, data.prior)
+    return data if is_same else replace(data, known=scoring, prior=learning)
 
 
 def _warn(cautions: Iterable[str]) -> None:

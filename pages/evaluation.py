@@ -86,7 +86,7 @@ if view.rankings.own.known is None:
         st.subheader("Test the network against what is known", anchor=False)
         st.markdown(
             "Add edges that you trust, from a database or your own experiments. Even a partial "
-            "list shows which method does best on your data. It never changes a ranking."
+            "list shows which method does best on your data, and grnapp can learn from it."
         )
         choose_known_edges(view)
 else:

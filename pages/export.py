@@ -61,4 +61,4 @@ for column, (title, names) in zip(columns, GROUPS.items(), strict=True):
 if view.run.owner is None and view.run.finished:
     st.caption("From a terminal")
     rule = view.rule.uncut if whole else view.rule
-    st.code(export_command(view.run.id, view.key, rule), language=None, wrap_lines=True)
+    st.code(export_command(view.rankings, view.key, rule), language=None, wrap_lines=True)

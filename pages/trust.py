@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from grnapp.analysis.rankings import MAIN
+from grnapp.analysis.rankings import LEARNED, MAIN
 from grnapp.ui.explorer.header import open_page
 from grnapp.ui.pending import end_page
 from grnapp.ui.text import errors_shown, inert
 from grnapp.ui.trust.chance import show_chance
-from grnapp.ui.trust.known import show_known_cuts, show_tuning
+from grnapp.ui.trust.known import show_known_cuts
+from grnapp.ui.trust.learning import show_learning
+from grnapp.ui.trust.notice import show_doubts
 from grnapp.ui.trust.stability import show_draws, show_stability
 
 view = open_page("Trust")
@@ -15,15 +17,16 @@ if not view.run.finished:
     st.markdown("The checks on this page can start when the run has finished.")
     end_page()
 
-sections = [show_chance, show_stability, show_known_cuts, show_tuning, show_draws]
+show_doubts(view)
+sections = [show_learning] * (view.key in (MAIN, LEARNED))
+sections += [show_chance, show_stability] * (view.key == MAIN)
+sections += [show_known_cuts] * (view.result.known is not None)
+sections += [show_draws] * (view.key == MAIN)
+for section in sections:
+    with st.container(border=True), errors_shown():
+        section(view)
 if view.key != MAIN:
     with st.container(horizontal=True, vertical_alignment="center"):
         own = inert(view.rankings.titles[MAIN])
         st.markdown(f"Chance and stability are measured for the run's own result, {own}.")
-        st.button("Back to it", type="primary", on_click=view.explore, args=[MAIN])
-    sections = [show_known_cuts]
-elif view.result.known is None:
-    sections.remove(show_tuning)
-for section in sections:
-    with st.container(border=True), errors_shown():
-        section(view)
+        st.button("Back to it", on_click=view.explore, args=[MAIN])

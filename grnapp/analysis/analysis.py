@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 from grnapp.analysis.cutting import CutNetwork, cut_network, placed
 from grnapp.analysis.rule import AnyRule, CutRule
+from grnapp.analysis.verdict import Verdict, verdict_on
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import NO_DATA, PreparedData
 from grnapp.engine.progress import Monitor
@@ -20,23 +20,26 @@ from grnapp.evaluation.known_cuts import KnownCuts
 from grnapp.inference.rerunning import Inference
 from grnapp.methods.recipe import Recipe
 from grnapp.network.result import Result
-from grnapp.ranking.overlap import Overlap
-from grnapp.ranking.provenance import Inferred, inferences
+from grnapp.ranking.learned import EXPRESSION, LearnedRanking
+from grnapp.ranking.overlap import Overlap, known_edges_for
+from grnapp.ranking.provenance import Inferred, Learned, inferences
 from grnapp.ranking.ranking import Ranking
 from grnapp.runs import Run
 from grnapp.runs.findings import load_findings, save_finding
-from grnapp.runs.known import load_known_edges
+from grnapp.runs.known import PRIOR, load_known_edges
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel, chance_level
 from grnapp.trust.conditions import Comparison, compare
 from grnapp.trust.findings import Findings
 from grnapp.trust.groups import USUAL_SPLITS
 from grnapp.trust.stability import USUAL_REPEATS, Repeats, resample, reseed
-from grnapp.trust.tuning import Tuning, tune
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from grnapp.read.edges.table import EdgeSource
+
 Found = TypeVar("Found")
+Given: TypeAlias = KnownEdges | Literal["saved"] | None
 
 
 @dataclass(eq=False, repr=False)
@@ -51,12 +54,13 @@ class Analysis:
     run: Run | None = None
     """Keeps what the checks find."""
     parent: Analysis | None = None
-    """The run's own analysis, if this is of a member, a re-mix, an import or the tuned ranking."""
+    """The run's own analysis, if this is of a member, a re-mix, an import or what it learned."""
     recipe: Recipe | None = None
     """Where the provenance cannot give it back, as for a scikit-learn estimator."""
-    raw: Mapping[str, Ranking] | None = None
-    """The members' uncorrected scores, where no run holds them."""
     executor: Executor = field(default_factory=Threads)
+    prior: KnownEdges | None = None
+    """The edges to learn from. With them, `final` is another analysis."""
+    _verdict: tuple[Findings, Verdict] | None = field(default=None, init=False)
 
     @classmethod
     def of(
@@ -64,16 +68,30 @@ class Analysis:
     ) -> Analysis:
         """By default, with the data that the ranking was inferred from, and its known edges."""
         data = data or next((each.data for each in inferences(ranking.provenance)), NO_DATA)
-        return cls(ranking, data, known or data.known)
+        if isinstance(ranking, LearnedRanking) and isinstance(made := ranking.provenance, Learned):
+            own = cls.of(ranking.members[EXPRESSION], data, known or data.known or made.prior)
+            return replace(own, prior=made.prior, findings=Findings(learning=ranking)).final()
+        return cls(ranking, data, known or data.known or data.prior, prior=data.prior)
 
     @classmethod
-    def of_run(cls, run: Run, known: KnownEdges | Literal["saved"] | None = "saved") -> Analysis:
+    def of_run(cls, run: Run, known: Given = "saved", prior: Given = "saved") -> Analysis:
         """Of the members finished so far, if the run is not."""
         ranking = run.ranking()
         if ranking is None:
             raise InputError(f"Run {run.id} has no result yet.")
-        known = load_known_edges(run) if isinstance(known, str) else known
-        return cls(ranking, run.data, known, load_findings(run, known), run.name, run)
+        prior = load_known_edges(run, PRIOR) if isinstance(prior, str) else prior
+        known = (load_known_edges(run) if isinstance(known, str) else known) or prior
+        findings, prior = load_findings(run, known, prior), prior if run.finished else None
+        return cls(ranking, run.data, known, findings, run.name, run, prior=prior)
+
+    @property
+    def own(self) -> Analysis:
+        """The one whose checks speak for this: of expression alone, if this is learned."""
+        return self.parent if self.parent and self.result.is_learned else self
+
+    def final(self, *, monitor: Monitor | None = None) -> Analysis:
+        """What was learned from the prior, or this analysis itself if there is none."""
+        return self.learn(monitor=monitor) if self.prior else self
 
     def beside(self, ranking: Ranking, title: str) -> Analysis:
         """Of another ranking of the same data. This one's doubts go with it."""
@@ -84,6 +102,9 @@ class Analysis:
         made = self.ranking.provenance
         method = made.recipe.title if isinstance(made, Inferred) else "Gene regulatory network"
         return self.name or (f"{method} on {self.data.source}" if self.data.source else method)
+
+    def __str__(self) -> str:
+        return str(self.verdict)
 
     @cached_property
     def result(self) -> Result:
@@ -102,45 +123,66 @@ class Analysis:
         doubts = []
         if any(each.is_partial for each in inferences(self.ranking.provenance)):
             doubts.append("The run is not finished. This network is from the methods that are.")
+        if self.result.is_learned:
+            return tuple(doubts)
         own = self.parent or self
         if doubt := own.findings.chance_doubt(own.ranking, self.data.design):
             is_inherited = self.parent is not None and own.findings.chance is not None
             doubts.append(doubt + " That was measured for the run's own result." * is_inherited)
         return tuple(doubts)
 
-    def cut(self, rule: AnyRule = "legible") -> CutNetwork:
+    @property
+    def verdict(self) -> Verdict:
+        """Weighs the independent samples, chance and the recovery of known edges."""
+        findings = self.own.findings
+        if self._verdict is None or self._verdict[0] is not findings:
+            chance = None if findings.chance_ignores(self.data.design) else findings.chance
+            count = chance.count_at(self.own.ranking) if chance else None
+            self._verdict = findings, verdict_on(self.result, self.data.design, count)
+        return self._verdict[1]
+
+    def cut(self, rule: AnyRule = "recommended") -> CutNetwork:
         """The network that a rule keeps: a number of edges, text such as "chance=0.05", or a
         `CutRule`. A check that the rule rests on is made first."""
-        rule = CutRule.of(rule)
+        rule, findings = CutRule.of(rule), self.findings
         if rule.needs_known_edges:
             self._overlap()
-        if rule.kind == "chance" and not self.findings.chance:
-            self.chance()
-        if rule.least_stability and not self.findings.stability:
-            self.stability()
-        return cut_network(self.result, self.findings, rule, title=self.title, doubts=self.doubts)
+        if self.result.is_learned:
+            rule.require_for_learned()
+            findings = replace(findings, conditions=self.own.findings.conditions)
+        else:
+            if rule.kind == "chance" and not findings.chance:
+                self.chance()
+            if rule.least_stability and not findings.stability:
+                self.stability()
+            findings = self.findings
+        return cut_network(self.result, findings, rule, self.verdict, self.title, self.doubts)
 
     def nearest_rule(self, rule: CutRule) -> CutRule:
         """The rule itself if it needs nothing more; else what comes nearest without a new check."""
+        result, kind, value = self.result, rule.kind, rule.value
+        if kind == "chance" and not self.findings.chance:
+            kind, value = "recommended", 0
+            if (own := self.parent) and own.findings.chance and not result.is_learned:
+                kind, value = "edges", placed(own.result, own.findings, rule)[0].value
+        elif (rule.needs_known_edges and self.known is None) or (
+            kind == "probability" and not result.is_learned
+        ):
+            kind, value = "recommended", 0
         least = rule.least_stability if self.findings.stability else 0
-        if rule.kind == "chance" and not self.findings.chance:
-            if (own := self.parent) and own.findings.chance:
-                return CutRule("edges", placed(own.result, own.findings, rule)[0].value, least)
-            return CutRule("legible", least_stability=least)
-        if rule.needs_known_edges and self.known is None:
-            return CutRule("legible", least_stability=least)
-        return replace(rule, least_stability=least)
+        only_new = rule.only_new and result.knowledge is not None
+        return CutRule(kind, value, least, rule.reason * (kind == rule.kind), only_new)
 
     def to_pandas(self, top: AnyRule) -> pd.DataFrame:
         return self.cut(top).edge_table()
 
     def summary(self, top: AnyRule) -> str:
         """What the checks say about the network at a cut-off, in plain words."""
-        return "\n".join(self.cut(top).verdicts)
+        return "\n".join([*self.cut(top).checks, f"Verdict: {self.verdict}"])
 
     def cut_at_chance(self, level: float = USUAL_LEVEL) -> int:
         """How many top edges hold at most this share of chance edges: 0 if nothing beats chance."""
-        return len(self.cut(CutRule("chance", level)))
+        return len(self.own.cut(CutRule("chance", level)))
 
     def known_cuts(self) -> KnownCuts:
         """Offers `at_precision(wanted)` and `best_f1()`."""
@@ -153,22 +195,35 @@ class Analysis:
 
     def stability(self, repeats: int = USUAL_REPEATS, *, monitor: Monitor | None = None) -> Repeats:
         """Repeat the inference on random halves of the independent units."""
-        found = resample(self.inference(), self.ranking, repeats=repeats, monitor=monitor)
+        found = resample(self.inference(), self.own.ranking, repeats=repeats, monitor=monitor)
         return self._keep("stability", found)
 
     def draws(self, *, monitor: Monitor | None = None) -> Repeats:
         """Repeat it with other random draws, to see whether the ensemble was large enough."""
-        return self._keep("draws", reseed(self.inference(), self.ranking, monitor=monitor))
+        return self._keep("draws", reseed(self.inference(), self.own.ranking, monitor=monitor))
 
-    def tune(self, *, monitor: Monitor | None = None) -> Tuning:
-        """Learn a blend of the methods and their corrections from the known edges."""
-        overlap, inference = self._overlap(), self.inference()
-        if run := self.run:
-            raw: Mapping[str, Ranking] = {name: run.raw(name) for name in run.finished_members}
-        else:
-            raw = self.raw or inference.run()[1]
-        found = tune(self.ranking, raw, overlap, seed=inference.seed, monitor=monitor)
-        return self._keep("tuning", found)
+    def learn(
+        self, prior: KnownEdges | EdgeSource | None = None, *, monitor: Monitor | None = None
+    ) -> Analysis:
+        """Of the ranking that is learned from these edges; by default, the prior or the known."""
+        from grnapp.learning.learner import learn
+
+        own = self.own
+        own._inferred()
+        edges = own.prior or own.known if prior is None else known_edges_for(prior, own.data)
+        if edges is None:
+            raise InputError("Learning needs known edges, and none were given.")
+        learned = own.findings.learning
+        if learned is None or cast(Learned, learned.provenance).prior is not edges:
+            workers = own.executor.workers if isinstance(own.executor, Threads) else None
+            learned = learn(own.ranking, own.data, edges, workers=workers, monitor=monitor)
+            own._keep("learning", learned)
+        analysis = own.beside(learned, "learned from known edges")
+        return replace(analysis, known=own.known or edges, findings=Findings(learning=learned))
+
+    def tune(self, *, monitor: Monitor | None = None) -> Analysis:
+        """`learn`, which also gives this ranking's tables the column `rank_tuned`."""
+        return self.learn(monitor=monitor)
 
     def compare(
         self,
@@ -185,13 +240,17 @@ class Analysis:
 
     def inference(self) -> Inference:
         """What the checks run again."""
-        inferred = self.ranking.provenance
-        if self.parent or not isinstance(inferred, Inferred):
-            raise InputError("Only a run's own result can be checked, since checks run it again.")
+        own, inferred = self.own, self._inferred()
+        recipe = own.recipe or inferred.recipe.build()
+        return Inference(self.data, recipe, inferred.seed, own.executor)
+
+    def _inferred(self) -> Inferred:
+        inferred = self.own.ranking.provenance
+        if self.own.parent or not isinstance(inferred, Inferred):
+            raise InputError("Only a run's own result can be checked, or learn from known edges.")
         if inferred.is_partial:
             raise InputError("This run is not finished, so it cannot be checked yet.")
-        recipe = self.recipe or inferred.recipe.build()
-        return Inference(self.data, recipe, inferred.seed, self.executor)
+        return inferred
 
     def _overlap(self) -> Overlap:
         overlap = self.result.overlap
@@ -201,7 +260,8 @@ class Analysis:
 
     def _keep(self, name: str, found: Found) -> Found:
         changes: dict[str, Any] = {name: found}
-        self.findings = replace(self.findings, **changes)
-        if self.run:
-            save_finding(self.run, self.known, name, found)
+        own = self.own
+        own.findings = replace(own.findings, **changes)
+        if own.run:
+            save_finding(own.run, name, found)
         return found

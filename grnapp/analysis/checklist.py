@@ -13,7 +13,7 @@ from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
 from grnapp.network.result import NO_PROBABILITIES, NOTHING_KNOWN
-from grnapp.ranking.overlap import require_overlap
+from grnapp.ranking.overlap import require_overlap, require_prior
 from grnapp.trust.chance import require_decoys
 from grnapp.trust.groups import choose_groups, splits_of
 from grnapp.trust.halves import samples_in_a_half
@@ -35,15 +35,25 @@ class Checklist:
         return {*self.named, *filter(implied.get, implied)}
 
     def require_possible(
-        self, data: PreparedData, recipe: Callable[[], Recipe], known: KnownEdges | None
+        self,
+        data: PreparedData,
+        recipe: Callable[[], Recipe],
+        known: KnownEdges | None,
+        prior: KnownEdges | None,
     ) -> None:
         """Raise now what would otherwise be raised after a long run."""
-        if known is not None:
+        if prior is not None:
+            self.rule.require_for_learned()
+        elif self.rule.kind == "probability":
+            raise InputError(NO_PROBABILITIES)
+        if known := known or prior:
             require_overlap(known, data)
+            if prior or "tuning" in self.wanted:
+                require_prior(prior or known, data)
         elif "tuning" in self.wanted or self.rule.needs_known_edges:
             raise InputError("Tuning, and a cut by precision or F1, need known edges.")
-        elif self.rule.only_new or self.rule.kind == "probability":
-            raise InputError(NOTHING_KNOWN if self.rule.only_new else NO_PROBABILITIES)
+        elif self.rule.only_new:
+            raise InputError(NOTHING_KNOWN)
         if "chance" in self.wanted:
             require_decoys(data)
         if "stability" in self.wanted:
@@ -59,13 +69,14 @@ class Checklist:
             "chance": analysis.chance,
             "stability": analysis.stability,
             "draws": analysis.draws,
-            "tuning": analysis.tune,
         }
         left = {
             f"Checking {name}.": make
             for name, make in makers.items()
             if name in self.wanted and getattr(analysis.findings, name) is None
         }
+        if (analysis.prior or "tuning" in self.wanted) and not analysis.findings.learning:
+            left["Learning from the known edges."] = analysis.learn
         if self.column is not None:
             groups = choose_groups(analysis.data, self.column, self.groups)
             last = analysis.findings.conditions

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grnapp.analysis.rule import DEFAULT_EDGES, CutRule
+from grnapp.analysis.verdict import Verdict
 from grnapp.evaluation.known_cuts import KnownCuts
 from grnapp.network.cutoff import BY_SCORE, PER_GENE, Cutoff
 from grnapp.network.growth import equivalent
@@ -39,6 +40,7 @@ class CutNetwork(Network):
     """What the checks speak of: these edges, or the best of a list too long to say much about."""
     doubts: tuple[str, ...]
     """The cautions that hold at any cut-off, apart from the data's own warnings."""
+    verdict: Verdict
     shown: Layout | None = None
     """The layout on screen, which graph files keep."""
 
@@ -58,10 +60,14 @@ class CutNetwork(Network):
     @property
     def remarks(self) -> tuple[str, ...]:
         """For a file that has room for a few lines of text."""
-        return self.description, *(f"Caution: {caution}" for caution in self.cautions)
+        return (
+            self.description,
+            f"Verdict: {self.verdict}",
+            *(f"Caution: {caution}" for caution in self.cautions),
+        )
 
     @cached_property
-    def verdicts(self) -> tuple[str, ...]:
+    def checks(self) -> tuple[str, ...]:
         """What each check that has been made says."""
         sentences = tuple(self.findings.sentences(self.judged))
         if sentences and self.judged.cutoff != self.cutoff:
@@ -105,8 +111,16 @@ class CutNetwork(Network):
 
 
 def cut_network(
-    result: Result, findings: Findings, rule: CutRule, *, title: str, doubts: tuple[str, ...]
+    result: Result,
+    findings: Findings,
+    rule: CutRule,
+    verdict: Verdict,
+    title: str,
+    doubts: tuple[str, ...],
 ) -> CutNetwork:
+    if rule.kind == "recommended":
+        advised = verdict.rule
+        rule = replace(rule, kind=advised.kind, value=advised.value, reason=advised.reason)
     cutoff, reason = placed(result, findings, rule)
     judged = cutoff
     if rule.kind in ("default", "all"):
@@ -126,6 +140,7 @@ def cut_network(
         findings=findings,
         judged=network if judged == cutoff else result.at(judged),
         doubts=doubts,
+        verdict=verdict,
     )
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grnapp.analysis.analysis import Analysis
-from grnapp.data.known_edges import KnownEdges, RegulatorsIn
+from grnapp.analysis.analysis import Analysis, Given
+from grnapp.data.known_edges import RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.methods.blends import Rule
 from grnapp.network.comparing import aligned, named_as_in
@@ -20,31 +20,33 @@ from grnapp.ranking.ranking import Ranking
 from grnapp.runs import Run, Store
 from grnapp.runs.added import PREFIX, added_rankings, load_ranking, save_ranking, unused
 from grnapp.runs.findings import last_changes
-from grnapp.runs.known import known_edges_saved_at, load_known_edges
+from grnapp.runs.known import PRIOR, known_edges_saved_at
 from grnapp.wording import shortened, some_of
 
 if TYPE_CHECKING:
     from grnapp.read.cells.files import Upload
 
-MAIN, TUNED = "result", "tuned"
+MAIN, LEARNED, _TUNED = "result", "learned", "tuned"
 _MEMBER, _RUN = "member:", "run:"
 
 
 class RunRankings:
     """Each has a key and a title. Its analysis is made when it is first asked for."""
 
-    def __init__(self, run: Run, store: Store, known: KnownEdges | None = None) -> None:
-        """`known` takes the place of the run's own known edges."""
+    def __init__(
+        self, run: Run, store: Store, known: Given = "saved", prior: Given = "saved"
+    ) -> None:
+        """`known` and `prior` take the place of the run's own."""
         self.run, self._store = run, store
         self._related = _related_runs(run, store)
         self._stamp = self._changes(self._related)
         self.known_problem = ""
         """Why the run's known edges cannot be used."""
         try:
-            self.own = Analysis.of_run(run, known or load_known_edges(run))
+            self.own = Analysis.of_run(run, known, prior)
             _ = self.own.result.overlap
         except InputError as error:
-            self.own, self.known_problem = Analysis.of_run(run, None), str(error)
+            self.own, self.known_problem = Analysis.of_run(run, None, None), str(error)
         self._analyses = {MAIN: self.own}
         self.titles: dict[str, str] = {}
         for key, title in self._wanted_titles().items():
@@ -54,6 +56,11 @@ class RunRankings:
         """Runs finish, checks end, and other tabs and commands add to the run."""
         is_same = self._changes(_related_runs(self.run, self._store)) == self._stamp
         return self if is_same else RunRankings(self.run, self._store)
+
+    @property
+    def final(self) -> str:
+        """The key of the ranking that the run stands for."""
+        return LEARNED if self.own.prior else MAIN
 
     def key_of(self, name: str) -> str:
         """For a key or a title."""
@@ -68,8 +75,11 @@ class RunRankings:
     def __getitem__(self, key: str) -> Analysis:
         """Every ranking is scored against the run's own known edges, if it has any of them."""
         if key not in self._analyses:
-            if key in self._related:
-                analysis = Analysis.of_run(self._related[key], self.own.known)
+            if key == LEARNED:
+                analysis = self.own.learn()
+                self._stamp = self._changes(self._related)  # It has just been saved.
+            elif key in self._related:
+                analysis = Analysis.of_run(self._related[key], self.own.known, None)
             else:
                 analysis = self.own.beside(self._ranking(key), self.titles[key])
             try:
@@ -78,6 +88,12 @@ class RunRankings:
                 analysis = replace(analysis, known=None)
             self._analyses[key] = analysis
         return self._analyses[key]
+
+    def to_finish(self, key: str) -> Analysis:
+        """The analysis whose `final` is that ranking's, with no learning done yet."""
+        if key == LEARNED:
+            return replace(self.own, prior=self.own.prior or self.own.known)
+        return replace(self[key], prior=None)
 
     @property
     def members(self) -> dict[str, float]:
@@ -100,8 +116,10 @@ class RunRankings:
     def _wanted_titles(self) -> dict[str, str]:
         members = {member.name: member.title for member in self.run.recipe.members}
         titles = {MAIN: self.run.recipe.title}
+        if self.own.prior or self.own.findings.learning:
+            titles = {LEARNED: "Learned from known edges", **titles}
         if self.own.findings.tuning:
-            titles[TUNED] = "Tuned to known edges"
+            titles[_TUNED] = "Tuned to known edges"
         titles |= {_MEMBER + name: members.get(name, name) for name in self.own.ranking.members}
         for key, other in self._related.items():
             titles[key] = other.name.removesuffix(f" on {other.manifest.source}")
@@ -111,10 +129,11 @@ class RunRankings:
         run = self.run
         added = {key: run.attachments.saved_at(key) for key in added_rankings(run)}
         checked = [(each.id, each.name, last_changes(each)) for each in (run, *related.values())]
-        return run.finished, run.finished_members, known_edges_saved_at(run), added, checked
+        edges = known_edges_saved_at(run), known_edges_saved_at(run, PRIOR)
+        return run.finished, run.finished_members, edges, added, checked
 
     def _ranking(self, key: str) -> Ranking:
-        if key == TUNED and self.own.findings.tuning:
+        if key == _TUNED and self.own.findings.tuning:
             return self.own.findings.tuning.ranking
         if key.startswith(_MEMBER):
             return self.own.ranking.members[key.removeprefix(_MEMBER)]

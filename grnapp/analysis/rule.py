@@ -10,7 +10,7 @@ from grnapp.evaluation.known_cuts import require_precision
 from grnapp.network.cutoff import Cutoff, Kind
 from grnapp.trust.chance import USUAL_LEVEL, require_level
 
-_Bare: TypeAlias = Literal["default", "legible", "all", "f1"]
+_Bare: TypeAlias = Literal["default", "recommended", "legible", "all", "f1"]
 RuleKind: TypeAlias = _Bare | Kind | Literal["chance", "precision"]
 
 DEFAULT_EDGES = 100_000
@@ -22,6 +22,7 @@ class CutRule:
 
     - `chance`: the most edges of which at most the share `value` is chance.
     - `precision`, `f1`: by the known edges.
+    - `recommended`: the verdict's choice among these.
     - `legible`: as many edges as make a legible picture.
     - `all`: every edge with any evidence.
     - `default`: the best `DEFAULT_EDGES`, unless a file's format calls for another rule.
@@ -77,6 +78,13 @@ class CutRule:
     def is_by_evidence(self) -> bool:
         return self.kind == "chance" or self.needs_known_edges
 
+    def require_for_learned(self) -> None:
+        if self.kind == "chance" or self.least_stability:
+            raise InputError(
+                "Chance and stability are measured on expression alone. Cut what was learned by "
+                "its probability, as in probability=0.3."
+            )
+
     def cuts_like(self, other: CutRule) -> bool:
         """Whatever their filters."""
         return (self.kind, self.value) == (other.kind, other.value)
@@ -95,8 +103,8 @@ def _parsed(text: str) -> CutRule:
         return CutRule(cast(RuleKind, kind), USUAL_LEVEL * (kind == "chance"))
     refusal = InputError(
         f"'{text}' is no rule for a cut-off. Give chance=SHARE, precision=SHARE, f1, edges=N, "
-        "score=X, probability=SHARE, density=SHARE, per-target=N, per-regulator=N, legible or all. "
-        "A share is between 0 and 1, as in chance=0.05."
+        "score=X, probability=SHARE, density=SHARE, per-target=N, per-regulator=N, recommended, "
+        "legible or all. A share is between 0 and 1, as in chance=0.05."
     )
     if kind not in (*get_args(Kind), "chance", "precision"):
         raise refusal

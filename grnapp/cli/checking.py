@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from grnapp.analysis.analysis import Analysis
     from grnapp.analysis.checklist import Checklist
     from grnapp.analysis.rule import AnyRule
+    from grnapp.data.known_edges import KnownEdges
     from grnapp.export import Format
+    from grnapp.runs import Run
 
 
 class Check(StrEnum):
@@ -33,7 +35,7 @@ CheckNames = Annotated[
     typer.Option(
         "--check",
         help="Estimate chance edges, measure stability, see whether the ensemble was large enough, "
-        "or tune to --known edges; may be repeated.",
+        "or see what learning from the --known edges would give; may be repeated.",
     ),
 ]
 Cut = Annotated[
@@ -42,7 +44,7 @@ Cut = Annotated[
         metavar="RULE",
         help="Cut by evidence: chance=0.05; or, with known edges, precision=0.5 or f1. Also "
         "edges=N, score=X, probability=SHARE (of a learned ranking), density=SHARE, "
-        "per-target=N, per-regulator=N, legible or all.",
+        "per-target=N, per-regulator=N, recommended, legible or all.",
     ),
 ]
 MinStability = Annotated[
@@ -61,6 +63,7 @@ OnlyNew = Annotated[
 Known = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Edges that are known to be true.")
 ]
+Prior = Annotated[Path | None, typer.Option(metavar="FILE", help="Known edges to learn from.")]
 Compare = Annotated[
     str | None,
     typer.Option(
@@ -115,13 +118,30 @@ def check_and_write(
                 say(title, aside=True)
                 with unsaved_on_error(), progress_bar() as monitor:
                     make(monitor=monitor)
-    network = analysis.cut(checklist.rule)
-    for sentence in *[network.reason] * network.rule.is_by_evidence, *network.verdicts:
+    final = analysis.final()
+    network = final.cut(checklist.rule)
+    for sentence in *[network.reason] * network.rule.is_by_evidence, *network.checks:
         say(sentence, aside=True)
+    if final is not analysis and checklist.named:
+        alone = replace(analysis, findings=replace(analysis.findings, learning=None)).cut()
+        for sentence in alone.checks:
+            say(f"From expression alone: {sentence}", aside=True)
+    say(f"Verdict: {network.verdict}", aside=True)
     written = write(network, out, format).format
     size = "" if written.name in ("matrix", "known") else f", {count_of(len(network), 'edge')}"
     say(f"Wrote {out} ({written.title}{size}).", aside=True)
     say_warnings(written.cautions_of(network))
+
+
+def keep_edges(run: Run, known: KnownEdges | None, prior: KnownEdges | None) -> None:
+    """Those that were given replace the run's."""
+    from grnapp.runs.known import PRIOR, save_known_edges
+
+    with unsaved_on_error():
+        if known:
+            save_known_edges(run, known)
+        if prior:
+            save_known_edges(run, prior, PRIOR)
 
 
 @contextmanager

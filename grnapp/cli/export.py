@@ -24,11 +24,13 @@ def export(
     ],
     format: options.Format = None,
     ranking: Annotated[
-        str,
+        str | None,
         typer.Option(
-            metavar="NAME", help="A member, re-mix or import, by its title in the app; or tuned."
+            metavar="NAME",
+            help="A member, re-mix or import, by its title in the app; or result, for expression "
+            "alone where the run has a prior.",
         ),
-    ] = "result",
+    ] = None,
     top: options.Top = None,
     min_score: Annotated[
         float | None, typer.Option(metavar="X", help="Keep the edges that score at least X.")
@@ -45,6 +47,7 @@ def export(
     min_stability: checking.MinStability = 0,
     only_new: checking.OnlyNew = False,
     known: checking.Known = None,
+    prior: checking.Prior = None,
     regulators_in: options.RegulatorsIn = None,
     compare: checking.Compare = None,
 ) -> None:
@@ -53,11 +56,10 @@ def export(
     from grnapp.export import check_output
     from grnapp.ranking.overlap import known_edges_for
     from grnapp.runs import Store
-    from grnapp.runs.known import save_known_edges
 
     store = Store()
     run = store.open(run_id)
-    output = check_output(out, format, inputs=[run.folder, known])
+    output = check_output(out, format, inputs=[run.folder, known, prior])
     cutoffs = {
         "--top": top,
         "--min-score": None if min_score is None else f"score={min_score}",
@@ -72,12 +74,13 @@ def export(
     if not run.finished:
         advice = "Wait for it." if run.status == "running" else f"Use: grnapp runs resume {run.id}"
         raise InputError(f"Run {run.id} is not finished. {advice}")
-    edges = known_edges_for(known, run.data, regulators_in) if known else None
-    rankings = RunRankings(run, store, edges)
-    analysis = rankings[rankings.key_of(ranking)]
-    checklist.require_possible(analysis.data, run.recipe.build, analysis.known)
-    if edges:
-        with checking.unsaved_on_error():
-            save_known_edges(run, edges)
+    scoring, learning = (
+        known_edges_for(file, run.data, regulators_in) if file else None for file in (known, prior)
+    )
+    rankings = RunRankings(run, store, scoring or "saved", learning or "saved")
+    key = rankings.key_of(ranking or rankings.final)
+    analysis = rankings.to_finish(key)
+    checklist.require_possible(analysis.data, run.recipe.build, analysis.known, analysis.prior)
+    checking.keep_edges(run, scoring, learning)
     say_warnings([*filter(None, [rankings.known_problem]), *analysis.data.warnings])
     checking.check_and_write(analysis, checklist, out, format)

@@ -51,7 +51,6 @@ def infer(
     from grnapp.prepare.design.describing import design_summary
     from grnapp.prepare.loading import load_inputs
     from grnapp.runs import estimate, recipe_for
-    from grnapp.runs.known import save_known_edges
 
     recipe = recipe_for(method, options.key_values("--set", settings), effort)
     workers = Threads(workers).workers
@@ -63,7 +62,7 @@ def infer(
     with using_cores(workers):
         data = load_inputs(inputs).prepared
     check_output(out, format, data=data, rule=checklist.rule)
-    checklist.require_possible(data, lambda: recipe, data.known)
+    checklist.require_possible(data, lambda: recipe, data.known, data.prior)
     for step in data.steps:
         say(str(step), aside=True)
     say(f"Design: {design_summary(data.design)}. Correct it with --design.", aside=True)
@@ -77,10 +76,9 @@ def infer(
         ranking,
         run,
     ):
-        analysis = Analysis.of_run(run, data.known) if run else Analysis.of(ranking)
-        if run and data.known:
-            with checking.unsaved_on_error():
-                save_known_edges(run, data.known)
+        analysis = Analysis.of_run(run, data.known, data.prior) if run else Analysis.of(ranking)
+        if run:
+            checking.keep_edges(run, data.known, data.prior)
         checking.check_and_write(
             analysis, checklist, out, format, workers=workers, scheduler=scheduler
         )

@@ -56,6 +56,11 @@ class Design:
     def columns_with(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
 
+    def telling_columns(self, most_groups: int) -> list[str]:
+        """Those that form a few groups, to colour samples by. Replicates' numbers come last."""
+        few = [name for name, cells in self.columns.items() if 1 < len(set(cells)) <= most_groups]
+        return sorted(few, key=lambda name: self.roles.get(name) == "replicate")
+
     @cached_property
     def conditions(self) -> Ints | None:
         """What was done to a sample, time aside."""

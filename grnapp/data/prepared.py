@@ -48,6 +48,8 @@ class PreparedData:
     inputs: SavedInputs = field(default_factory=SavedInputs)
     known: KnownEdges | None = None
     """The known edges that were given with the data. A run keeps its own, which can change."""
+    prior: KnownEdges | None = None
+    """The same for the edges to learn from."""
     sample_sheet: pd.DataFrame | None = None
     """Text annotations, one row for each of `samples`, in that order."""
     design: Design = _UNSTATED

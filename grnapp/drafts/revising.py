@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from grnapp.prepare import overview
 from grnapp.prepare.inputs import DECLARED, Inputs
 from grnapp.prepare.loading import LoadedData, load_inputs, read_table
 from grnapp.prepare.readings import Readings
-from grnapp.ranking.overlap import require_overlap
+from grnapp.ranking.overlap import require_overlap, why_no_learning
 
 # These decide which genes, samples and columns there are for other choices to name.
 _NAMING = {"source", "gene_names", "sample_sheet"}
@@ -28,6 +28,7 @@ class DraftData(LoadedData):
     draft: InputsDraft
     known_in_use: int
     """How many of the known edges a ranking of this data is scored on."""
+    why_no_learning: str | None
 
     @cached_property
     def quantiles_as_read(self) -> Floats:
@@ -49,7 +50,10 @@ def load_draft(draft: InputsDraft, readings: Readings) -> DraftData:
     if data.known is not None:
         with blaming("known"):
             in_use = len(require_overlap(data.known, data).regulators)
-    return DraftData(**vars(loaded), draft=draft, known_in_use=in_use)
+    obstacle = why_no_learning(data.known, data) if data.known else None
+    if obstacle:
+        loaded = replace(loaded, prepared=replace(data, prior=None))
+    return DraftData(**vars(loaded), draft=draft, known_in_use=in_use, why_no_learning=obstacle)
 
 
 def revise(draft: InputsDraft | None, choices: Mapping[str, Any], readings: Readings) -> DraftData:
@@ -58,6 +62,8 @@ def revise(draft: InputsDraft | None, choices: Mapping[str, Any], readings: Read
     Where a file changes, earlier choices that no longer fit are set aside.
     """
     before = draft or InputsDraft(Inputs(()))
+    if choices.get("known") is not None:
+        choices = {"learn": True, **choices}
     aside = {name: value for name, value in before.set_aside.items() if name not in choices}
     if not _NAMING & _touched(choices):
         return load_draft(InputsDraft(before.inputs.choosing(**choices), aside), readings)

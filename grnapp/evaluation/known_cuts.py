@@ -11,6 +11,7 @@ from grnapp.ranking.ranking import Ranking
 
 _FEWEST_JUDGED = 10
 """A precision among fewer edges than this is luck."""
+_FEWEST_TOP, _TOP = 20, 300
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,29 @@ class KnownCut:
         )
 
 
+@dataclass(frozen=True)
+class TopRecovery:
+    """Of a fixed number of the best edges that can be judged, so that nothing is picked."""
+
+    judged: int
+    precision: float
+    chance: float
+
+    @property
+    def beats_chance(self) -> bool:
+        from scipy.special import bdtrc
+
+        odds = self.precision * (1 - self.chance), self.chance * (1 - self.precision)
+        luck = bdtrc(round(self.precision * self.judged) - 1, self.judged, self.chance)
+        return bool(odds[0] >= 2 * odds[1] and luck < 0.01)
+
+    def __str__(self) -> str:
+        return (
+            f"Of the best {self.judged:,} that can be judged, {self.precision:.0%} are known, "
+            f"where chance gives {100 * self.chance:.2g}%."
+        )
+
+
 class KnownCuts:
     """Precision and recall just after each known edge, where alone they can peak."""
 
@@ -41,6 +65,10 @@ class KnownCuts:
         self._judged, self._found, self._known = judged[usable], found[usable], recovery.known
         scores = counted.ranked[-self._judged]
         self._edges = ranking.edge_count - np.searchsorted(ranking.sorted_scores, scores)
+        size = min(recovery.known, _TOP, recovery.pairs // 4)
+        precision = float(recovery.found_within(np.array(size))) / max(size, 1)
+        top = TopRecovery(size, precision, recovery.known / recovery.pairs)
+        self.top = top if size >= _FEWEST_TOP else None
 
     @property
     def highest_precision(self) -> float:

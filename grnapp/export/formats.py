@@ -40,7 +40,7 @@ class Format:
     most_edges: int | None = None
     unfit_names: str | None = None
     """Finds what the format cannot hold in a gene's name."""
-    usual_rule: Literal["default", "legible", "all"] = "default"
+    usual_rule: Literal["default", "recommended", "all"] = "default"
     """Where the ranking is cut if the user does not say."""
 
     def rule_for(self, asked: CutRule) -> CutRule:
@@ -110,11 +110,11 @@ _FORMATS = (
     Format("dream", "DREAM", "The challenges' submission format.",
            "dream.txt", (".txt", ".tsv"), "tables.dream", unfit_names=_BREAKS_LINES),
     Format("network", "Interactive network", "The interactive picture, as one offline file.",
-           "network.html", (".html",), "offline.network", usual_rule="legible"),
+           "network.html", (".html",), "offline.network", usual_rule="recommended"),
     Format("report", "Report", "Figures, settings and a methods paragraph, ready to print.",
-           "report.html", (".html",), "report.report", usual_rule="legible"),
+           "report.html", (".html",), "report.report", usual_rule="recommended"),
     Format("everything", "Everything", "Every format in one zip, with the lists to repeat the run.",
-           "everything.zip", (".zip",), "bundle.everything", usual_rule="legible"),
+           "everything.zip", (".zip",), "bundle.everything", usual_rule="recommended"),
 )  # fmt: skip
 FORMATS: Mapping[str, Format] = {each.name: each for each in _FORMATS}
 

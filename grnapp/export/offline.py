@@ -23,7 +23,7 @@ def network(network: CutNetwork, file: IO[bytes], ending: str) -> None:
         size=f"{count_of(counts['genes'], 'gene')}, {count_of(counts['regulators'], 'regulator')}",
         cutoff=str(network.cutoff),
         reason=network.reason,
-        cautions=network.cautions,
+        cautions=(str(network.verdict), *network.cautions),
         drawing=network_drawing(network, network.final_layout),
     )
 

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from grnapp.analysis.cutting import CutNetwork
-from grnapp.analysis.rankings import MAIN
+from grnapp.analysis.rankings import RunRankings
 from grnapp.analysis.rule import CutRule
 from grnapp.data.gene_matching import match_genes
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.export.fields import quoted
 from grnapp.prepare.inputs import option_of
-from grnapp.ranking.provenance import Inferred, inferences
+from grnapp.ranking.provenance import Inferred, Learned, inferences
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import read_gene_list
 from grnapp.wording import some_of
@@ -64,7 +65,9 @@ def repeat_for(network: CutNetwork) -> Repeat | None:
     if inferred is None:
         return None
     repeat = repeat_of(inferred)
-    if inferred is not provenance:
+    if isinstance(provenance, Learned):
+        repeat.add_file("--prior", "prior.xlsx", _workbook(_edge_rows(provenance.prior)))
+    elif inferred is not provenance:
         repeat.notes.append(
             "The command repeats an inference that went into this ranking. The methods paragraph "
             "of the report says how the ranking follows from it."
@@ -82,9 +85,10 @@ def repeat_of(inferred: Inferred) -> Repeat:
     return repeat
 
 
-def export_command(run_id: str, key: str, rule: CutRule) -> str:
+def export_command(rankings: RunRankings, key: str, rule: CutRule) -> str:
     """Writes the edges that a rule keeps of one of a saved run's rankings."""
-    words = ["grnapp", "export", run_id, *["--ranking", key] * (key != MAIN), "--cut", str(rule)]
+    named = ["--ranking", key] * (key != rankings.final)
+    words = ["grnapp", "export", rankings.run.id, *named, "--cut", str(rule)]
     if rule.least_stability:
         words += "--min-stability", f"{rule.least_stability:g}"
     return Repeat([*words, *["--only-new"] * rule.only_new, "-o", "edges.csv"]).command
@@ -119,6 +123,17 @@ def _add_inputs(repeat: Repeat, data: PreparedData) -> None:
     for name, rows in inputs.tables.items():
         repeat.add_file(option_of(name), f"{name}.xlsx", _workbook(rows))
     repeat.arguments += _pairs("--prepare", inputs.preparation)
+
+
+def _edge_rows(edges: KnownEdges) -> list[list[str]]:
+    rows = zip(edges.regulators, edges.targets, edges.signs, edges.weights, strict=True)
+    return [
+        ["regulator", "target", "sign", "weight"],
+        *(
+            [edges.genes[r], edges.genes[t], "?+-"[sign], str(weight)]
+            for r, t, sign, weight in rows
+        ),
+    ]
 
 
 def _one_cell(name: str) -> str:

@@ -29,8 +29,8 @@ def edge_figure(
     titles = [f"{plain(shortened(gene, 24))} expression" for gene in (regulator, target)]
     figure = new_figure(titles[0], titles[1], height=height, margin_t=40 if by else 6)
     groups = np.full(len(samples), "")
-    if by is not None and data.sample_sheet is not None:
-        groups = data.sample_sheet[by].to_numpy(str)[samples]
+    if by is not None:
+        groups = np.array(data.design.columns[by])[samples]
     for index, group in enumerate(np.unique(groups)):
         own = groups == group
         figure.add_scatter(

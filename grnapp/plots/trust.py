@@ -9,6 +9,7 @@ import numpy as np
 from grnapp.arrays import Floats
 from grnapp.network.network import Network
 from grnapp.plots.style import BLUE, GREY, ORANGE, new_figure, plain
+from grnapp.ranking.grades import Grades
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
 from grnapp.trust.conditions import Comparison
 from grnapp.trust.findings import chance_rank
@@ -17,6 +18,9 @@ from grnapp.trust.stability import STABLE
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+HOW_TO_READ_LEARNING = (
+    "longer is better. Counting needs no data, so your data's share is what Learned adds to it."
+)
 HOW_TO_READ_CHANCE = (
     "the further down the ranking you cut, the more of the edges are chance. Cut before the curve "
     "climbs past the dashed line."
@@ -114,3 +118,21 @@ def regulators_figure(comparison: Comparison) -> go.Figure:
     for name, colour, counts in parts:
         figure.add_bar(y=names, x=counts, name=name, orientation="h", marker_color=colour)
     return figure
+
+
+def learning_figure(grades: Grades) -> go.Figure:
+    areas = {
+        "Chance": grades.chance,
+        "Expression alone": grades.expression_aupr,
+        "Counting known targets": grades.count_aupr,
+        "Learned": grades.aupr,
+    }
+    figure = new_figure("AUPR on held-out genes", "", height=240, showlegend=False)
+    return figure.add_bar(
+        x=list(areas.values()),
+        y=list(areas),
+        orientation="h",
+        texttemplate="%{x:.3f}",
+        hoverinfo="skip",
+        marker_color=[GREY, GREY, ORANGE, BLUE],
+    )

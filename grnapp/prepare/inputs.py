@@ -92,7 +92,14 @@ class Inputs:
         list[str],
     )
     known: KnownEdges | EdgeSource | None = _declared(
-        "Known edges", "Known edges, to score and cut by. They never shape the ranking."
+        "Known edges",
+        "Known edges, to score and cut by. Alone, they never shape the ranking.",
+    )
+    prior: KnownEdges | EdgeSource | None = _declared(
+        "Edges to learn from", "Known edges to learn from. Every edge then has a probability."
+    )
+    learn: bool | None = _declared(
+        "Learn from them", "Take the --known edges as the --prior too.", bool, reads="known"
     )
     regulators_in: RegulatorsIn | None = _declared(
         "Regulators of a matrix are in",

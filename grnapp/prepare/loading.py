@@ -13,7 +13,7 @@ from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import GenePool, match_genes
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
-from grnapp.errors import blaming
+from grnapp.errors import InputError, blaming
 from grnapp.prepare.annotating import with_gene_names, with_remarks, with_sample_sheet
 from grnapp.prepare.inputs import GeneList, Inputs
 from grnapp.prepare.preparation import prepare
@@ -58,6 +58,9 @@ def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
     regulators, targets = map(readings.values.get, get_args(Role))
     pool = replace(dataset.pool, regulators=regulators or ())
     known = readings.read(inputs, "known", _known_edges, pool)
+    prior = readings.read(inputs, "prior", _known_edges, pool, inputs.regulators_in)
+    if inputs.learn and known is None:
+        raise InputError("There are no known edges to learn from.").remedied("Give them", "known")
     dataset = with_remarks(dataset, readings.remarks)
     prepared = prepare(
         dataset,
@@ -66,7 +69,8 @@ def load_inputs(inputs: Inputs, readings: Readings | None = None) -> LoadedData:
         targets=targets,
         design=inputs.design or (),
     )
-    prepared = replace(prepared, inputs=saved_inputs(inputs, readings.values), known=known)
+    saved, prior = saved_inputs(inputs, readings.values), prior or (known if inputs.learn else None)
+    prepared = replace(prepared, inputs=saved, known=known, prior=prior)
     return LoadedData(inputs, readings, dataset, prepared)
 
 
@@ -103,7 +107,7 @@ def _with_arguments_of(
         """Read and prepare a file, a folder, several files, a DataFrame or an AnnData.
 
         The arguments are the input options of `grnapp infer`. A list may also be given as names,
-        `gene_names` as a mapping, and `sample_sheet` and `known` as DataFrames.
+        `gene_names` as a mapping, and `sample_sheet`, `known` and `prior` as DataFrames.
         """
         return load_inputs(declaration(*arguments, **named)).prepared
 
@@ -125,5 +129,7 @@ def _gene_names(names: Any, pool: GenePool) -> Noted[Any]:
     return Noted(names) if isinstance(names, Mapping) else read_gene_names(names, pool)
 
 
-def _known_edges(edges: Any, pool: GenePool, **how: Any) -> KnownEdges:
-    return edges if isinstance(edges, KnownEdges) else read_known_edges(edges, pool, **how)
+def _known_edges(edges: Any, pool: GenePool, regulators_in: Any = None, **_: Any) -> KnownEdges:
+    if isinstance(edges, KnownEdges):
+        return edges
+    return read_known_edges(edges, pool, regulators_in=regulators_in)

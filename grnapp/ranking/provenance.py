@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
+    from grnapp.data.known_edges import KnownEdges
     from grnapp.data.prepared import PreparedData
     from grnapp.methods.saved_recipe import SavedRecipe
 
@@ -40,11 +41,19 @@ class Imported:
 
 
 @dataclass(frozen=True, eq=False)
+class Learned:
+    expression: Provenance | None
+    prior: KnownEdges
+
+
+@dataclass(frozen=True, eq=False)
 class Tuned:
+    """As saved by 0.2.0."""
+
     untuned: Provenance | None
 
 
-Provenance: TypeAlias = Inferred | Combined | Imported | Tuned
+Provenance: TypeAlias = Inferred | Combined | Imported | Learned | Tuned
 
 
 def inferences(provenance: Provenance | None) -> Iterator[Inferred]:
@@ -55,5 +64,7 @@ def inferences(provenance: Provenance | None) -> Iterator[Inferred]:
         case Combined():
             for member in provenance.members.values():
                 yield from inferences(member)
+        case Learned():
+            yield from inferences(provenance.expression)
         case Tuned():
             yield from inferences(provenance.untuned)

@@ -3,7 +3,6 @@
 Every later release must read these attachments: add names, but change none.
 """
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,15 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grnapp.data.known_edges import KnownEdges
+from grnapp.ranking.learned import LearnedRanking
+from grnapp.ranking.provenance import Tuned
 from grnapp.ranking.ranking import Edges, Ranking
+from grnapp.runs import learning
 from grnapp.runs.attachments import Attachment
 from grnapp.runs.files import DamagedRunError
+from grnapp.runs.known import known_digest
 from grnapp.runs.run import Run
 from grnapp.trust.chance import ChanceLevel
 from grnapp.trust.conditions import Comparison
 from grnapp.trust.findings import Findings
 from grnapp.trust.stability import Repeats
-from grnapp.trust.tuning import Tuning, tuned_ranking
+from grnapp.trust.tuning import Tuning
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
@@ -37,7 +40,7 @@ _COMPARISON_ARRAYS = (
 _TUNING_FIGURES = ("aupr", "untuned_aupr", "chance", "wins")
 
 
-def load_findings(run: Run, known: KnownEdges | None) -> Findings:
+def load_findings(run: Run, known: KnownEdges | None, prior: KnownEdges | None = None) -> Findings:
     """A damaged result counts as a check not yet made, since it can be made again."""
     found: dict[str, Any] = {}
     ranking = run.ranking() if run.finished else None
@@ -46,16 +49,18 @@ def load_findings(run: Run, known: KnownEdges | None) -> Findings:
             if ranking is not None and (saved := run.attachments.load(name)):
                 is_stale = name == "tuning" and saved.values["known"] != known_digest(known)
                 found[name] = None if is_stale else read(saved, ranking)
+    if ranking is not None and (edges := prior or known):
+        found["learning"] = learning.load_learned(run, edges)
     return Findings(**found)
 
 
 def last_changes(run: Run) -> tuple[int | None, ...]:
     """Differs whenever `load_findings` would, known edges aside."""
-    return tuple(map(run.attachments.saved_at, _READERS))
+    return tuple(map(run.attachments.saved_at, [*_READERS, learning.NAME]))
 
 
-def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -> None:
-    """`name` is a field of `Findings`, and `known` the edges that the check had."""
+def save_finding(run: Run, name: str, found: object) -> None:
+    """`name` is a field of `Findings`."""
     values: dict[str, object]
     arrays: Arrays
     match found:
@@ -65,13 +70,12 @@ def save_finding(run: Run, known: KnownEdges | None, name: str, found: object) -
         case Repeats():
             values = {"samples": found.samples, "by_unit": found.by_unit}
             arrays = {**_ends(found.edges), "ranks": found.ranks, "places": found.places}
-        case Tuning():
-            values = {key: getattr(found, key) for key in (*_TUNING_FIGURES, "weights")}
-            values["known"], arrays = known_digest(known), {"scores": found.ranking.scores}
+        case LearnedRanking():
+            return learning.save_learned(run, found)
         case Comparison():
             values = {key: getattr(found, key) for key in _COMPARISON_VALUES}
             arrays = _ends(found.edges) | {key: getattr(found, key) for key in _COMPARISON_ARRAYS}
-    run.attachments.save(name, values, arrays)
+    return run.attachments.save(name, values, arrays)
 
 
 def _chance(saved: Attachment, ranking: Ranking) -> ChanceLevel:
@@ -91,9 +95,9 @@ def _repeats(saved: Attachment, ranking: Ranking) -> Repeats:
 
 def _tuning(saved: Attachment, ranking: Ranking) -> Tuning:
     scores = saved.arrays["scores"].astype(np.float32, copy=False).reshape(ranking.scores.shape)
+    names = ranking.regulators, ranking.targets
     return Tuning(
-        tuned_ranking(scores, ranking),
-        weights={name: float(weight) for name, weight in dict(saved.values["weights"]).items()},
+        Ranking(scores, *names, "tuned", provenance=Tuned(ranking.provenance)),
         **{key: float(saved.values[key]) for key in _TUNING_FIGURES},
     )
 
@@ -132,15 +136,3 @@ def _edges(saved: Attachment, ranking: Ranking) -> Edges:
     ends = saved.arrays["regulators"], saved.arrays["targets"]
     flat = np.ravel_multi_index(ends, ranking.scores.shape)  # Refuses what does not fit.
     return Edges(*np.divmod(flat.ravel(), len(ranking.targets)))
-
-
-def known_digest(known: KnownEdges | None) -> str:
-    """Tuning holds only for the known edges that it learned from."""
-    if known is None:
-        return ""
-    parts: list[np.ndarray] = [known.regulators, known.targets]
-    parts += known.tested_regulators, known.tested_genes
-    if known.signs.any() or (known.weights < 1).any():
-        parts += known.signs, known.weights
-    text = repr([known.genes, *(part.tolist() for part in parts)])
-    return hashlib.sha256(text.encode()).hexdigest()

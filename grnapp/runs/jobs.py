@@ -18,6 +18,7 @@ from grnapp.engine.progress import CancelledError, Monitor, Progress
 from grnapp.errors import InputError
 from grnapp.parallel import in_background
 from grnapp.runs.computing import compute, explained, record_stop
+from grnapp.runs.learning import learn_from_prior
 from grnapp.runs.locks import claim
 from grnapp.runs.run import Run
 
@@ -111,6 +112,7 @@ class JobQueue:
         def work(monitor: Monitor) -> None:
             with open_executor(workers, scheduler, monitor.checkpoint) as executor:
                 compute(run, executor, monitor)
+            learn_from_prior(run, workers, monitor)
 
         def ending(fault: BaseException | None) -> None:
             try:

@@ -8,7 +8,7 @@ from grnapp.data.prepared import PreparedData
 from grnapp.inference.running import versions
 from grnapp.methods.recipe import Recipe
 from grnapp.runs.jobs import job_queue
-from grnapp.runs.known import load_known_edges, save_known_edges
+from grnapp.runs.known import PRIOR, load_known_edges, save_known_edges
 from grnapp.runs.run import Run
 from grnapp.runs.store import Store
 from grnapp.trust.stability import GROWTH, with_more_draws
@@ -40,6 +40,8 @@ def find_or_create(
         # A finished run's known edges may have been chosen since, and its checks rest on them.
         if not run.finished or load_known_edges(run) is None:
             save_known_edges(run, data.known)
+        if not run.finished or load_known_edges(run, PRIOR) is None:
+            save_known_edges(run, data.prior, PRIOR)
         return run, found is None
 
 
@@ -58,7 +60,7 @@ def _can_take_up(run: Run, or_finished: Callable[[Run], bool]) -> bool:
 
 def data_to_repeat(run: Run) -> PreparedData:
     """The run's data, with the known edges that it has now."""
-    return replace(run.data, known=load_known_edges(run))
+    return replace(run.data, known=load_known_edges(run), prior=load_known_edges(run, PRIOR))
 
 
 def start_with_more_draws(store: Store, run: Run) -> Run:

@@ -10,9 +10,8 @@ from pydantic import ValidationError
 
 from grnapp.engine.progress import Monitor
 from grnapp.runs.files import DamagedRunError
-from grnapp.runs.findings import known_digest
 from grnapp.runs.jobs import Job, job_queue
-from grnapp.runs.known import known_edges_saved_at, load_known_edges
+from grnapp.runs.known import known_digest, known_edges_saved_at, load_known_edges
 from grnapp.runs.records import Record
 from grnapp.runs.run import Run
 from grnapp.trust.studies import plan_study, rows_by_setting

@@ -12,6 +12,7 @@ from grnapp.network.annotated import EdgeColumn
 from grnapp.network.cutoff import Cutoff
 from grnapp.network.network import Network
 from grnapp.ranking.edge_lookup import last_ranks
+from grnapp.ranking.learned import LearnedRanking
 from grnapp.ranking.ranking import Ranking
 from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
 from grnapp.trust.conditions import Comparison
@@ -51,6 +52,7 @@ class Findings:
     draws: Repeats | None = None
     tuning: Tuning | None = None
     conditions: Comparison | None = None
+    learning: LearnedRanking | None = None
 
     def columns(self, ranking: Ranking, cutoff: Cutoff) -> dict[str, EdgeColumn]:
         """For `Result.columns`. Stability is the share of repeats that pass `cutoff`."""
@@ -59,8 +61,9 @@ class Findings:
             columns["chance"] = partial(self.chance.of, ranking)
         if self.stability:
             columns["stability"] = partial(self.stability.of, ranking, cutoff)
-        if self.tuning:
-            columns["rank_tuned"] = self.tuning.ranking.ranks_of
+        tuned = self.learning or (self.tuning and self.tuning.ranking)
+        if tuned and tuned is not ranking:
+            columns["rank_tuned"] = tuned.ranks_of
         if self.conditions:
             columns["condition"] = self.conditions.status_of
         return columns
@@ -86,7 +89,12 @@ class Findings:
             yield f"{stability_sentence(self.stability, unfiltered)} {STABLE_IS_NOT_TRUE}"
         if self.draws and len(unfiltered):
             yield draws_sentence(self.draws, unfiltered)
-        if self.tuning:
+        if self.learning:
+            is_shown = self.learning is network.result.ranking
+            yield "After learning from the known edges: " * (not is_shown) + str(
+                self.learning.grades
+            )
+        elif self.tuning:
             yield str(self.tuning)
         if found := self.conditions:
             changed = some_of(found.changed_regulators, 10) or "none"

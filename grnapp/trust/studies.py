@@ -96,6 +96,10 @@ def study(
 
     recipes = plan_study(method, vary, settings or {}, seeds)
     data = data if isinstance(data, PreparedData) else load(data)
+    if data.prior:
+        raise InputError(
+            "A study scores expression alone. Give the edges as known, not as a prior."
+        )
     if known is None:
         known = data.known
     elif not isinstance(known, KnownEdges):

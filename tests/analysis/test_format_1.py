@@ -31,7 +31,7 @@ def test_its_cut_off_and_checks_give_what_they_gave(rankings, tmp_path):
     assert (found.pop("status") != "new").equals(saved["known"])
     pd.testing.assert_frame_equal(found, saved, atol=1e-6)
     said = (FIXTURES / "format-1-checked-summary.txt").read_text().splitlines()
-    assert [each.replace(" (group)", "") for each in network.verdicts] == said
+    assert [each.replace(" (group)", "") for each in network.checks] == said
     assert len(load_study(rankings.run).table) == 4
 
 

@@ -20,6 +20,7 @@ from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
+from grnapp.ui.explorer.choices import Choices
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -70,6 +71,7 @@ class Server:
         job = job_queue().submit(run)
         job.wait()
         assert job.status == "finished", job.error
+        Choices(rule=grnapp.CutRule("legible")).save(run)  # A size that no check will move.
         return run
 
 

@@ -74,8 +74,9 @@ def test_an_export_scores_as_the_run_does(run, out):
     assert (read.aupr, read.auroc) == (own.aupr, own.auroc)
 
 
-def test_a_report_has_a_legible_cutoff(run, tmp_path):
-    assert "Report, 100 edges" in export(run.id, "-o", "r.html", "--format", "report")
+def test_a_report_has_the_recommended_cutoff(run, tmp_path):
+    edges = grnapp.Analysis.of_run(run).known_cuts().best_f1().edges
+    assert f"Report, {edges} edges" in export(run.id, "-o", "r.html", "--format", "report")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert "<h2>Known edges</h2>" in page
     assert run.data.checksum in page

@@ -5,6 +5,7 @@ import pytest
 
 from grnapp.analysis import cutting
 from grnapp.analysis.rule import CutRule
+from grnapp.analysis.verdict import verdict_on
 from grnapp.data.prepared import PreparedData
 from grnapp.data.saved_inputs import SavedInputs
 from grnapp.export import write
@@ -63,10 +64,8 @@ def described():
     def describe(network, provenance=None, doubts=(), **more):
         result = network.result
         result = replace(result, ranking=replace(result.ranking, provenance=provenance))
-        rule = CutRule.of(network.cutoff)
-        return replace(
-            cutting.cut_network(result, Findings(), rule, title="T", doubts=doubts), **more
-        )
+        rule, verdict = CutRule.of(network.cutoff), verdict_on(result, result.data.design, None)
+        return replace(cutting.cut_network(result, Findings(), rule, verdict, "T", doubts), **more)
 
     return describe
 

@@ -17,6 +17,7 @@ from grnapp.export.report.methods import methods_of
 from grnapp.network.annotated import for_reading
 from grnapp.network.knowledge import NEW, NOT_SEEN, SUPPORTED
 from grnapp.plots.network import network_drawing
+from grnapp.ranking.grades import Grades
 from grnapp.ranking.learned import LearnedRanking
 from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.read.edges.known import read_known_edges
@@ -49,6 +50,7 @@ def learned(plain):
         plain.ranking.scores,
         GENES[:2],
         GENES,
+        grades=Grades(*[0.5] * 9),
         prior=overlap.ranked,
         prior_signs=overlap.ranked_signs,
         signs=signs,

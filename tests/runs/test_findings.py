@@ -30,7 +30,7 @@ def test_findings_travel_with_a_run_and_match_python(run, tmp_path):
     for checks in grnapp.Analysis.of_run(run), unsaved:
         checks.chance(1), checks.stability(2), checks.draws(), checks.tune()
         checks.compare("group")
-    assert {"chance", "stability", "draws", "tuning", "conditions"} < set(run.attachments)
+    assert {"chance", "stability", "draws", "learning", "conditions"} < set(run.attachments)
 
     store = Store(tmp_path)
     store.pack(run.id, tmp_path / "run.zip")
@@ -41,11 +41,11 @@ def test_findings_travel_with_a_run_and_match_python(run, tmp_path):
     assert reopened.summary(50) == unsaved.summary(50)
 
 
-def test_tuning_is_dropped_when_the_known_edges_change(run):
+def test_learning_is_dropped_when_the_known_edges_change(run):
     grnapp.Analysis.of_run(run).tune()
-    assert grnapp.Analysis.of_run(run).findings.tuning
+    assert grnapp.Analysis.of_run(run).findings.learning
     save_known_edges(run, read_known_edges(SIMULATION.edges[1:]))
-    assert grnapp.Analysis.of_run(run).findings.tuning is None
+    assert grnapp.Analysis.of_run(run).findings.learning is None
 
 
 def test_the_saved_form_is_fixed_and_damage_counts_as_unchecked(run):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from grnapp.data.prepared import PreparedData
+from grnapp.ranking.grades import Grades
 from grnapp.ranking.learned import LearnedRanking
 from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.read.edges.known import read_known_edges
@@ -106,7 +107,9 @@ def test_a_gene_lists_its_known_edges_below_the_cutoff(open_app, run_with):
 def test_a_learned_ranking_is_cut_by_probability(open_app, run_with, words, monkeypatch):
     run, prior = run_with(DISTINCT), Edges(np.array([5]), np.array([4]))
     scores = np.float32(DISTINCT / 40)
-    ranking = LearnedRanking(scores, GENES, GENES, prior=prior, prior_signs=np.array([-1]))
+    ranking = LearnedRanking(
+        scores, GENES, GENES, prior=prior, prior_signs=np.array([-1]), grades=Grades(*[0.5] * 9)
+    )
     monkeypatch.setattr(Run, "ranking", lambda run: ranking)
     app = open_app("network", run=run.id)
     assert "Score" not in widget(app.selectbox, "Cut by").options

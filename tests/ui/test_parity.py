@@ -17,6 +17,7 @@ import grnapp
 from grnapp import CutRule
 from grnapp.cli import app as command_line
 from grnapp.export import FORMATS
+from grnapp.export.repeating import repeat_for
 from grnapp.resources.simulator import simulate
 from grnapp.runs import Store, job_queue
 from grnapp.ui.run import forecast
@@ -112,7 +113,7 @@ def test_clicks_from_the_table_to_the_zip_give_pythons_files(
     settled(press(app.switch_page("pages/run.py").run(), "Start the run"))
     settled(app.switch_page("pages/export.py").run())  # Which measures chance by itself.
 
-    analysis = analysed()
+    analysis = analysed().learn()
     analysis.chance()
     grnapp.save(analysis, "python.zip")
     assert comparable(download(app, "download-everything")) == comparable(
@@ -128,7 +129,7 @@ def test_any_sequence_of_choices_exports_what_python_gives(seed, open_app, downl
     )
     run, own = Store().list()[0], analysed()
     own.chance(), own.stability()
-    others = {"member:ennet": own.ranking.members["ennet"], "tuned": own.tune().ranking}
+    others = {"member:ennet": own.ranking.members["ennet"], "learned": own.tune().ranking}
     dice, app = random.Random(seed), open_app("export", run=run.id)
 
     def on(page):
@@ -177,9 +178,36 @@ def test_any_sequence_of_choices_exports_what_python_gives(seed, open_app, downl
         else:
             size = len(own.cut(replace(rule, least_stability=0)))
             plain = size if rule.kind == "chance" else replace(rule, least_stability=0)
+            plain = "recommended" if (key, rule.kind) == ("learned", "chance") else plain
             expected = grnapp.Analysis.of(others[key], known=own.known).cut(plain)
         grnapp.save(expected, "python.csv")
         assert download(on("export"), "download-csv") == Path("python.csv").read_bytes(), history
         assert app.session_state["explorer"].network.reason == expected.reason
         command(*shlex.split(app.code[0].value)[1:])
         assert Path("edges.csv").read_bytes() == Path("python.csv").read_bytes(), history
+
+
+def test_a_prior_gives_the_same_whenever_and_however_it_is_added(open_app, download):
+    signed = SIMULATION.edges[["regulator", "target"]]
+    signed.assign(weight=[1, -1, 0.5] * (len(signed) // 3) + [1] * (len(signed) % 3)).to_csv(
+        "prior.csv", index=False
+    )
+    plain = INPUTS[:3]
+    command("infer", *plain, "--prior", "prior.csv", "-o", "infer.csv")
+    command("infer", *plain, "--known", "prior.csv", "--learn", "-o", "learn.csv", "--no-save")
+    grnapp.save(grnapp.infer("table.csv", regulators="regulators.txt", prior="prior.csv"), "py.csv")
+    command("infer", *plain, "-o", "alone.csv")
+    run = Store().list()[0]
+    command("export", run.id, "--prior", "prior.csv", "-o", "added.csv")
+    command("export", run.id, "--ranking", "result", "-o", "result.csv")
+    table = pd.read_csv("infer.csv")
+    assert table["prior"].sum() == len(signed)
+    assert table["probability"].between(0, 1).all()
+    assert pd.read_csv("result.csv")["score"].equals(pd.read_csv("alone.csv")["score"])
+
+    everything = download(open_app("export", run=run.id), "download-everything")
+    with zipfile.ZipFile(io.BytesIO(everything)) as archive:
+        archive.extractall()
+    command(*repeat_for(grnapp.Analysis.of_run(run).final().cut()).arguments[1:])
+    for name in "learn", "py", "added", "ranking":
+        assert Path(f"{name}.csv").read_bytes() == Path("infer.csv").read_bytes(), name

@@ -33,7 +33,7 @@ def settled(app):
 def test_noise_is_called_out_on_the_network_page_unasked(open_app, finished, words):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 50))).add_prefix("gene")
     app = settled(open_app("network", run=finished(noise).id))
-    assert "Nothing beats chance" in app.warning[0].value
+    assert "Do not rely on these edges: noise gives as many" in words(app)
     assert "Do not build on single edges" in words(app.switch_page("pages/trust.py").run())
 
 
@@ -58,21 +58,21 @@ def test_a_cut_off_keeps_its_reason_until_it_is_moved(open_app, finished):
     assert "set by the user" in view.network.reason
 
 
-def test_checks_filter_tune_and_add_draws(open_app, finished, press, words):
+def test_checks_filter_learn_and_add_draws(open_app, finished, press, words):
     run = finished()
     save_known_edges(run, read_known_edges(SIMULATION.edges))
     app = open_app("trust", run=run.id)
-    for label in "Measure stability", "Tune to my known edges", "Check the ensemble":
+    for label in "Measure stability", "Check the ensemble":
         settled(press(app, label))
-    assert "On regulators that it was not trained on" in words(app)
 
     view = app.session_state["explorer"]
     everything = view.network.edge_table()
     app.segmented_control(key="stable").set_value(0.7).run()
     assert 0 < len(view.network) == (everything["stability"] >= 0.7).sum() < len(everything)
 
-    press(app, "Explore the tuned ranking")
-    assert view.result.ranking.method == "tuned"
+    app.radio(key="learn").set_value(True).run()
+    assert view.result.ranking.method == "learned"
+    assert "from counting each regulator's known targets" in words(app)
     press(app.switch_page("pages/trust.py").run(), "Back to it")
     settled(press(app, "Add draws"))
     larger, _ = Store().list()
@@ -136,9 +136,11 @@ def test_a_gene_that_the_filter_hides_can_be_brought_in(filtered, press, words):
 
 def test_a_cut_by_chance_keeps_its_reason_when_known_edges_are_added(open_app, finished, download):
     run = finished()
-    app = settled(open_app("network", run=run.id)).button(key="cut-at-usual-chance").click().run()
+    app = settled(open_app("trust", run=run.id))
+    next(each for each in app.button if each.label.startswith("Cut at 5% chance")).click().run()
     uploader = app.switch_page("pages/evaluation.py").run().file_uploader[0]
-    uploader.upload("known.csv", SIMULATION.edges.to_csv(index=False).encode()).run()
+    uploader.upload("known.csv", SIMULATION.edges[:15].to_csv(index=False).encode()).run()
+    assert app.radio(key="learn").disabled
     report = download(app.switch_page("pages/export.py").run(), "download-report").decode()
     assert "<h2>Known edges</h2>" in report
     assert "chance edges within 5%" in report.partition("<h2>Methods</h2>")[2]

@@ -16,7 +16,8 @@ from grnapp.network.knowledge import STATUS_RULE
 from grnapp.network.network import Network
 from grnapp.network.signs import SIGN_RULE
 from grnapp.prepare.design.describing import design_summary
-from grnapp.ranking.provenance import Combined, Imported, Inferred, Provenance, Tuned
+from grnapp.ranking import learned
+from grnapp.ranking.provenance import Combined, Imported, Inferred, Learned, Provenance, Tuned
 from grnapp.runs import SavedMember
 from grnapp.trust.findings import allowance, samples_of
 from grnapp.trust.tuning import FOLDS
@@ -124,6 +125,16 @@ def _provenance_sentences(
                 yield from _data_sentences(provenance.data)
         case Imported():
             yield f"{edges} were ranked by another program, and read from {provenance.source}."
+        case Learned():
+            yield from _provenance_sentences(provenance.expression, edges, data, references)
+            yield (
+                f"Each edge was then given a probability, learned from the "
+                f"{len(provenance.prior):,} known edges of {provenance.prior.source or 'a table'}. "
+                "A logistic regression weighed that ranking, the regulator's number of known "
+                "targets, and the gene's likeness to those targets (kernel ridge regression and "
+                "nearest neighbours). Every gene was scored without the known edges into it or "
+                f"into the genes most like it ({learned.FOLDS} folds)."
+            )
         case Tuned():
             yield from _provenance_sentences(provenance.untuned, edges, data, references)
             yield (

@@ -40,6 +40,7 @@ _TOP_REGULATORS, _TOP_EDGES = 15, 20
 
 
 def _network(network: CutNetwork) -> Iterator[Part]:
+    yield (Text if network.verdict.level == "supported" else Caution)(str(network.verdict))
     yield from map(Caution, network.cautions)
     basis = "expression and known edges" if network.result.is_learned else "expression alone"
     yield Text(
@@ -64,7 +65,7 @@ def _network(network: CutNetwork) -> Iterator[Part]:
 
 
 def _checks(network: CutNetwork) -> Iterator[Part]:
-    yield from map(Text, network.verdicts)
+    yield from map(Text, network.checks)
     if chance := network.findings.chance:
         yield Chart(
             chance_figure(chance, network),

@@ -51,15 +51,17 @@ def units_phrase(design: Design) -> str:
     return f"the {design.size:,} samples make {units} ({design_phrase(design)})"
 
 
+def has_few_units(design: Design) -> bool:
+    return (design.size if design.are_cells else design.unit_count) < _TRUSTED_UNITS
+
+
 def few_units_warning(design: Design) -> str | None:
-    if design.are_cells or design.unit_count == design.size:
-        if design.size >= _TRUSTED_UNITS:
-            return None
-        count = f"{design.size} samples are"
-    elif design.unit_count < _TRUSTED_UNITS:
-        count = f"T{units_phrase(design)[1:]}, which is"
-    else:
+    if not has_few_units(design):
         return None
+    count = f"{design.size} samples are"
+    if not design.are_cells and design.unit_count < design.size:
+        units = count_of(design.unit_count, "independent unit")
+        count = f"The {design.size:,} samples make {units} ({design_phrase(design)}), which is"
     return (
         f"{count} too few to trust a network: with fewer than about {_TRUSTED_UNITS}, many strong "
         "edges arise by chance."

@@ -15,12 +15,13 @@ from grnapp.read.gene_lists import parse_gene_list
 from grnapp.read.gene_table import Role
 from grnapp.resources.downloads import REGULATOR_LISTS, fetch
 from grnapp.ui.data import questions, session
+from grnapp.ui.learning_switch import learning_switch
 from grnapp.ui.text import inert
 from grnapp.wording import count_of
 
 _OTHER_FILES = {
     "sample_sheet": "A table with a row for each sample: condition, batch and so on",
-    "known": "Regulator and target pairs to score the result against; they never shape it",
+    "known": "Regulator and target pairs that you trust: the largest help to accuracy",
     "targets": "Seek the regulators of these genes only, which is quicker. By default, of all.",
     "gene_names": "A table with each gene's id and the name to show for it",
 }
@@ -80,6 +81,8 @@ def _show_reading(loaded: DraftData, name: str) -> None:
         questions.show_pairs(sheet_rows(read.iloc[:_SHOWN_SAMPLES]))
     if name != "known":
         return
+    is_on = loaded.prepared.prior is not None
+    learning_switch(is_on, loaded.why_no_learning, lambda now: session.choose("learn", now or None))
     for note in read.notes:
         st.caption(inert(note))
     if read.regulators_in:

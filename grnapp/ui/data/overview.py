@@ -87,8 +87,7 @@ def show_distributions(loaded: DraftData) -> None:
 def show_components(loaded: DraftData) -> None:
     columns = loaded.prepared.design.columns
     options = ["", *columns]
-    # Start from a column that forms a few groups, not from one that names every sample.
-    telling = (i for i, name in enumerate(options) if 1 < len(set(columns.get(name, ()))) <= 12)
+    telling = map(options.index, loaded.prepared.design.telling_columns(12))
     unset = "Nothing" if columns else "Add a sample sheet to colour the samples"
     column = st.selectbox(
         "Colour by",

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from grnapp.analysis.rankings import MAIN
 from grnapp.analysis.rule import CutRule
 from grnapp.network.layout.arranging import Layout
 from grnapp.runs import Run
@@ -22,8 +21,9 @@ _DAMAGE = (KeyError, TypeError, ValueError)
 
 @dataclass(frozen=True)
 class Choices:
-    ranking: str = MAIN
-    rule: CutRule = field(default_factory=lambda: CutRule("legible"))
+    ranking: str = ""
+    """Empty for the one that the run stands for."""
+    rule: CutRule = field(default_factory=lambda: CutRule("recommended"))
     widgets: dict[str, Any] = field(default_factory=dict)
     """All else, as JSON values by each widget's key."""
 

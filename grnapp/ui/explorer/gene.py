@@ -111,10 +111,7 @@ def _edges(view: View, gene: str, edges: Edges, side: str) -> None:
 
 
 def _colour_by(view: View) -> str | None:
-    sheet = view.result.data.sample_sheet
-    if sheet is None:
-        return None
-    columns: list[str] = [name for name in sheet if 1 < sheet[name].nunique() <= _MOST_GROUPS]
+    columns = view.result.data.design.telling_columns(_MOST_GROUPS)
     if not columns:
         return None
     choice = view.bound("colour-by", columns[0], [*columns, None])

@@ -1,17 +1,19 @@
 """A run's known edges, and the scores of rankings against them."""
 
+from functools import partial
 from typing import get_args
 
 import streamlit as st
 
-from grnapp.data.known_edges import RegulatorsIn
+from grnapp.data.known_edges import KnownEdges, RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import Evaluation
 from grnapp.prepare.inputs import label_of
-from grnapp.ranking.overlap import known_edges_for
+from grnapp.ranking.overlap import known_edges_for, why_no_learning
 from grnapp.read.cells.files import Upload
-from grnapp.runs.known import save_known_edges
+from grnapp.runs.known import known_digest, use_known_edges
 from grnapp.ui.explorer.view import View
+from grnapp.ui.learning_switch import learning_switch
 from grnapp.ui.text import errors_shown, inert
 from grnapp.wording import count_of
 
@@ -43,9 +45,8 @@ def choose_known_edges(view: View) -> None:
     if known := view.rankings.own.known:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{inert(known.source)}: {count_of(len(known), 'edge')}")
-            st.button(
-                "Remove", key="remove-known", on_click=save_known_edges, args=[view.run, None]
-            )
+            st.button("Remove", key="remove-known", on_click=_use, args=[view, None, False])
+        choose_learning(view)
         for note in known.notes:
             st.caption(inert(note))
     elif problem := view.rankings.known_problem:
@@ -56,6 +57,24 @@ def choose_known_edges(view: View) -> None:
     if file := st.file_uploader(label, key=f"known-{uploads}"):
         with errors_shown():
             upload = Upload(file.name, file.getvalue())
-            save_known_edges(view.run, known_edges_for(upload, view.run.data, side))
+            edges = known_edges_for(upload, view.run.data, side)
+            is_wanted = known is None or view.rankings.own.prior is not None
+            _use(view, edges, is_wanted and not why_no_learning(edges, view.run.data))
             st.session_state["known-uploads"] = uploads + 1
             st.rerun()
+
+
+def choose_learning(view: View) -> None:
+    own = view.rankings.own
+    assert own.known is not None
+    if own.prior and known_digest(own.prior) != known_digest(own.known):
+        st.caption(f"This run learns from other edges: {inert(own.prior.source)}.")
+        return
+    obstacle = view.kept("obstacle", own, partial(why_no_learning, own.known, own.data))
+    learning_switch(own.prior is not None, obstacle, partial(_use, view, own.known))
+
+
+def _use(view: View, known: KnownEdges | None, learn: bool) -> None:
+    if learn != (view.rankings.own.prior is not None):
+        view.start_over()
+    use_known_edges(view.run, known, learn=learn)

@@ -19,7 +19,7 @@ from grnapp.network.cutoff import BY_SCORE
 from grnapp.network.layout.arranging import Layout
 from grnapp.network.network import Network
 from grnapp.network.result import Result
-from grnapp.runs import Run
+from grnapp.runs import Run, job_queue
 from grnapp.ui import state
 from grnapp.ui.explorer.choices import Choices, load_layout, save_layout
 from grnapp.ui.text import errors_shown, inert
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 _COMPARED_AT_FIRST = 6
+_LEARNING = "Learning from the known edges..."
 
 
 class View:
@@ -48,7 +49,7 @@ class View:
 
     @property
     def key(self) -> str:
-        return self.choices.ranking
+        return self.choices.ranking or self.rankings.final
 
     @property
     def title(self) -> str:
@@ -65,7 +66,7 @@ class View:
     @property
     def rule(self) -> CutRule:
         """The chosen rule, as far as it applies to the ranking in view."""
-        return _nearest(self.analysis, self.choices.rule)
+        return self.analysis.nearest_rule(self.choices.rule)
 
     @property
     def network(self) -> CutNetwork:
@@ -73,7 +74,7 @@ class View:
 
     def network_of(self, key: str) -> CutNetwork:
         analysis = self.rankings[key]
-        rule = self.rule if key == self.key else _nearest(analysis, self.network.rule_for_others)
+        rule = self.rule if key == self.key else analysis.nearest_rule(self.network.rule_for_others)
         return self.kept(("network", key), (analysis, rule), lambda: analysis.cut(rule))
 
     def comparison(self) -> dict[str, str]:
@@ -117,6 +118,10 @@ class View:
             rule = self.network.rule_on(self.rankings[key].result, rule)
         self._change(ranking=key, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
+    def start_over(self) -> None:
+        """With the ranking that the run now stands for, at its recommended cut-off."""
+        self._change(ranking="", rule=Choices().rule, widgets=self.choices.widgets | {"picked": []})
+
     def layout_of(self, network: Network) -> Layout:
         """Grows from the last layout of the same scene, so that no gene moves."""
         is_whole, scene = network.whole is None, self.scene_of(network)
@@ -151,7 +156,7 @@ class View:
     def return_to_main(self) -> None:
         """When the ranking in view has gone, and its scores' scale with it."""
         rule = self.choices.rule
-        rule = CutRule("legible", only_new=rule.only_new) if rule.kind in BY_SCORE else rule
+        rule = CutRule("recommended", only_new=rule.only_new) if rule.kind in BY_SCORE else rule
         self._change(ranking=MAIN, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
     def _change(self, **changes: Any) -> None:
@@ -159,17 +164,12 @@ class View:
         self.choices.save(self.run)
 
 
-def _nearest(analysis: Analysis, rule: CutRule) -> CutRule:
-    """Known edges and learning can be taken away, and a choice that needs them outlasts that."""
-    result, nearest = analysis.result, analysis.nearest_rule(rule)
-    if nearest.kind == "probability" and not result.is_learned:
-        nearest = replace(nearest, kind="legible", value=0)
-    return replace(nearest, only_new=rule.only_new and result.knowledge is not None)
-
-
 def current_view(page: str) -> View:
     """The view of the open run. Without a result, this says what to do and ends the page."""
     run, view = state.require_run(), cast(View | None, st.session_state.get("explorer"))
+    if run.finished and (job := job_queue().find(run.id)) and job.active:
+        with st.spinner(_LEARNING):
+            job.wait()
     with errors_shown(stop=True):
         if view is None or view.run is not run:
             view = st.session_state["explorer"] = View(RunRankings(run, state.store()))
@@ -182,7 +182,8 @@ def current_view(page: str) -> View:
     if view.key not in view.rankings.titles:
         view.return_to_main()
     try:
-        _ = view.analysis
+        with st.spinner(_LEARNING):
+            _ = view.rankings[view.rankings.final], view.analysis
     except InputError as error:
         st.warning(f"{inert(error)} The run's own result is shown instead.")
         view.return_to_main()

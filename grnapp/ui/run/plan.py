@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
@@ -31,7 +30,7 @@ class _Tab:
     plans: dict[str | None, Plan] = field(default_factory=dict)
     """By the id of the run to repeat; None for the loaded data."""
     repeated: Basis | None = None
-    last_started: tuple[str, KnownEdges | None] | None = None
+    last_started: tuple[str, object] | None = None
     compared: tuple[PreparedData, str, bool] | None = None
     scheduler: str = ""
     """Not in the URL, where a link from someone else could send the data away."""
@@ -93,6 +92,7 @@ def basis() -> Basis | None:
 def start(source: Basis, recipe: Recipe) -> None:
     """Queue the run and open it. A double click makes one run, however quickly that ends."""
     chosen, last = plan(source), tab().last_started
+    edges = source.data.known, source.data.prior
     run, _ = find_or_create(
         state.store(),
         source.data,
@@ -100,9 +100,9 @@ def start(source: Basis, recipe: Recipe) -> None:
         chosen.seed,
         name=chosen.name,
         default_name=chosen.default_name(source.data),
-        or_finished=lambda run: (run.id, source.data.known) == last and not chosen.name,
+        or_finished=lambda run: (run.id, edges) == last and not chosen.name,
     )
-    tab().last_started, chosen.name = (run.id, source.data.known), ""
+    tab().last_started, chosen.name = (run.id, edges), ""
     resume(run)
 
 

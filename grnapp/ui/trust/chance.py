@@ -7,7 +7,13 @@ from grnapp.plots.trust import HOW_TO_READ_CHANCE, chance_figure
 from grnapp.runs import Run
 from grnapp.trust.chance import USUAL_LEVEL, cost_in_runs
 from grnapp.trust.decoys import why_no_decoys
-from grnapp.trust.findings import CHANCE_IS_NO_LIMIT, NOT_DIRECTNESS, allowance, is_implausibly_many
+from grnapp.trust.findings import (
+    CHANCE_IS_NO_LIMIT,
+    NOT_DIRECTNESS,
+    allowance,
+    chance_sentence,
+    is_implausibly_many,
+)
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
@@ -28,10 +34,11 @@ def show_chance(view: View) -> None:
             return
         counts = {level: chance.count_at(view.rankings.own.ranking, level) for level in _LEVELS}
         is_lax = is_implausibly_many(counts[USUAL_LEVEL], view.rankings.own.ranking)
+        is_refuted = view.analysis.verdict.level == "unsupported"
         if is_lax:
             st.markdown(f"**{counts[USUAL_LEVEL]:,} edges beat chance.** {CHANCE_IS_NO_LIMIT}")
-        elif any(counts.values()):
-            st.markdown("How many can you accept? 5% is usual.")
+        elif counts[USUAL_LEVEL]:
+            st.markdown(chance_sentence(chance, view.network))
         else:
             st.markdown(
                 "Shuffled copies of your genes attract too many edges for any cut-off to be safe. "
@@ -40,8 +47,8 @@ def show_chance(view: View) -> None:
             st.page_link("pages/data.py", label="Change the data", icon=":material/table:")
         with st.container(gap="xsmall"):
             for level, count in counts.items():
-                if count and not (is_lax and level > USUAL_LEVEL):
-                    _offer_cut(view, level, count, level == USUAL_LEVEL and not is_lax)
+                if count and not (is_refuted or is_implausibly_many(count, view.result.ranking)):
+                    _offer_cut(view, level, count)
         st.caption(f"{inert(allowance(chance))} {NOT_DIRECTNESS}")
     with picture:
         figure = chance_figure(chance, view.network)
@@ -69,12 +76,11 @@ def _offer_chance(run: Run) -> None:
     )
 
 
-def _offer_cut(view: View, level: float, count: int, is_advised: bool) -> None:
+def _offer_cut(view: View, level: float, count: int) -> None:
     rule = CutRule("chance", level)
-    is_chosen = view.rule.cuts_like(rule)
+    is_chosen = view.network.rule.cuts_like(rule)
     st.button(
         f"Cut at {level:.0%} chance: {count:,} edges",
-        type="primary" if is_advised and not is_chosen else "secondary",
         icon=":material/check:" if is_chosen else None,
         width=290,
         on_click=view.cut,

@@ -1,34 +1,31 @@
-"""What known edges say about the cut-off, and tuning to them."""
+"""What known edges say about the cut-off."""
 
 from functools import partial
 
 import streamlit as st
 
-from grnapp.analysis.rankings import TUNED
 from grnapp.analysis.rule import CutRule
 from grnapp.evaluation.known_cuts import KnownCut
+from grnapp.trust.findings import is_implausibly_many
 from grnapp.ui.explorer.view import View
-from grnapp.ui.trust import tasks
 from grnapp.ui.widgets import has_field_in_error, lasting_button, number_field
 
 
 def show_known_cuts(view: View) -> None:
     st.subheader("Where would known edges cut?", anchor=False)
-    if view.analysis.known is None:
-        st.markdown(
-            "Even a partial list of edges that you trust can set the cut-off, and tune the ranking."
-        )
-        st.page_link("pages/evaluation.py", label="Add known edges", icon=":material/upload:")
-        return
     cuts = view.kept("known-cuts", view.analysis, view.analysis.known_cuts)
     balanced = cuts.best_f1()
     if balanced is None:
         st.markdown(cuts.shortfall)
         return
-    label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
-    label.markdown("**The best balance** of right and found edges (F1)")
-    with outcome:
-        _offer_cut(view, balanced, "balanced", CutRule("f1"))
+    if cuts.top and not cuts.top.beats_chance:
+        st.markdown(f"Nowhere. {cuts.top}")
+        return
+    if not is_implausibly_many(balanced.edges, view.result.ranking):
+        label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
+        label.markdown("**The best balance** of right and found edges (F1)")
+        with outcome:
+            _offer_cut(view, balanced, "balanced", CutRule("f1"))
     label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
     with label, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown("**A precision** of at least", width="content")
@@ -53,35 +50,12 @@ def show_known_cuts(view: View) -> None:
     st.caption("An edge that is not on your list counts as wrong, though it may be a discovery.")
 
 
-def show_tuning(view: View) -> None:
-    run, tuning = view.run, view.rankings.own.findings.tuning
-    st.subheader("Can known edges improve the ranking?", anchor=False)
-    if tuning is None:
-        st.markdown(
-            "Tuning learns which of this run's methods, and which corrections, suit your data. "
-            "It is tested on regulators that it has not seen. It needs no new run."
-        )
-        tasks.offer(
-            run,
-            "Tuning",
-            "Tune to my known edges",
-            lambda analysis, monitor: analysis.tune(monitor=monitor),
-            runs=None,
-        )
-        return
-    icon = ":green[:material/check_circle:]" if tuning.is_better else ":gray[:material/info:]"
-    st.markdown(f"{icon} {tuning}")
-    if st.button("Explore the tuned ranking", type="primary" if tuning.is_better else "secondary"):
-        view.explore(TUNED)
-        st.switch_page("pages/network.py")
-
-
 def _offer_cut(view: View, cut: KnownCut, key: str, rule: CutRule) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if lasting_button(
             f"Cut at {cut.edges:,} edges",
             key=f"cut-{key}",
-            icon=":material/check:" if view.rule.cuts_like(rule) else None,
+            icon=":material/check:" if view.network.rule.cuts_like(rule) else None,
             width=200,
             disabled=has_field_in_error(),
         ):

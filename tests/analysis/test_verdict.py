@@ -1,0 +1,55 @@
+"""The verdict weighs samples, chance and known edges, and sets the cut-off at which a run opens."""
+
+import numpy as np
+import pytest
+
+import grnapp
+from grnapp.resources.simulator import simulate
+
+SIMULATION = simulate(80, 150, regulators=12, seed=1)
+
+
+def analysed(table=SIMULATION.expression, **edges):
+    data = grnapp.load(table, genes_in="columns", regulators=SIMULATION.regulators)
+    return grnapp.check(data, method="partial-correlation", **edges)
+
+
+def wrong_edges():
+    genes = SIMULATION.expression.columns
+    others = dict(zip(genes, np.random.default_rng(0).permutation(genes), strict=True))
+    return SIMULATION.edges.assign(target=SIMULATION.edges["target"].map(others))
+
+
+def test_beating_chance_alone_is_never_called_support():
+    analysis = analysed()
+    assert analysis.cut_at_chance() > 50
+    assert analysis.verdict.level == "untested"
+    assert len(analysis.cut()) <= len(analysis.cut("legible"))
+
+
+def test_known_edges_overrule_chance():
+    analysis = analysed(known=wrong_edges())
+    assert analysis.cut_at_chance() > 50
+    assert analysis.verdict.level == "unsupported"
+
+
+def test_a_supported_ranking_opens_at_the_best_balance():
+    analysis = analysed(known=SIMULATION.edges)
+    assert analysis.verdict.level == "supported"
+    assert len(analysis.cut()) == analysis.known_cuts().best_f1().edges
+
+
+@pytest.mark.parametrize(("known", "level"), [(None, "unsupported"), (SIMULATION.edges, "leads")])
+def test_few_samples_lower_the_verdict(known, level):
+    verdict = analysed(SIMULATION.expression[:25], known=known).verdict
+    assert verdict.level == level
+    assert "only 25 independent units" in str(verdict)
+
+
+def test_a_learned_ranking_is_judged_on_held_out_genes():
+    analysis = analysed(prior=SIMULATION.edges)
+    assert analysis.cut().edge_table()["probability"].min() >= 0.3
+    assert analysis.verdict.level == "supported"
+    assert "The data added nothing" in str(analysed(prior=wrong_edges()))
+    with pytest.raises(grnapp.InputError, match="by its probability"):
+        analysis.cut("chance")
