@@ -23,7 +23,8 @@ from grnapp.methods.recipe import Recipe, build_recipe
 from grnapp.parallel import using_cores
 from grnapp.prepare.inputs import GeneList
 from grnapp.prepare.loading import load
-from grnapp.ranking.overlap import known_edges_for, require_prior
+from grnapp.ranking.overlap import known_edges_for
+from grnapp.ranking.prior import require_prior
 from grnapp.ranking.ranking import Ranking
 from grnapp.read.expression.reading import Source
 

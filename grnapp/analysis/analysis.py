@@ -101,7 +101,7 @@ class Analysis:
     def title(self) -> str:
         made = self.ranking.provenance
         method = made.recipe.title if isinstance(made, Inferred) else "Gene regulatory network"
-        return self.name or (f"{method} on {self.data.source}" if self.data.source else method)
+        return self.name or self.data.name_for(method)
 
     def __str__(self) -> str:
         return str(self.verdict)

@@ -13,7 +13,8 @@ from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.methods.recipe import Recipe
 from grnapp.network.result import NO_PROBABILITIES, NOTHING_KNOWN
-from grnapp.ranking.overlap import require_overlap, require_prior
+from grnapp.ranking.overlap import require_overlap
+from grnapp.ranking.prior import require_prior
 from grnapp.trust.chance import require_decoys
 from grnapp.trust.groups import choose_groups, splits_of
 from grnapp.trust.halves import samples_in_a_half

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -76,6 +77,8 @@ class RunRankings:
         """Every ranking is scored against the run's own known edges, if it has any of them."""
         if key not in self._analyses:
             if key == LEARNED:
+                with suppress(OSError):  # What cannot be saved is kept in memory.
+                    self.own.learn()
                 analysis = self.own.learn()
                 self._stamp = self._changes(self._related)  # It has just been saved.
             elif key in self._related:

@@ -77,12 +77,13 @@ def _of_learned(ranking: LearnedRanking, grades: Grades) -> tuple[Level, str, st
         "counting each regulator's known targets."
     )
     if not grades.data_adds:
-        return "unsupported", grades.finding, figures, _LEGIBLE
+        return "untested" if grades.is_unclear else "unsupported", grades.finding, figures, _LEGIBLE
     least = round(min(max(LIKELY, 2 * grades.chance), 0.5), 2)
     why = f"This cut-off keeps the edges with a probability of at least {least:g}."
     is_any = int((ranking.scores >= least).sum()) >= _FEWEST_LIKELY
     rule = CutRule("probability", least, reason=why) if is_any else _LEGIBLE
-    level: Level = "supported" if is_any and not grades.is_mostly_count else "leads"
+    is_strong = is_any and not grades.is_mostly_count and grades.aupr > grades.expression_aupr
+    level: Level = "supported" if is_strong else "leads"
     return level, grades.finding, figures, rule
 
 

@@ -68,6 +68,10 @@ class PreparedData:
             design=self.design.of_samples(samples),
         )
 
+    def name_for(self, method: str) -> str:
+        """What a run is called until the user names it."""
+        return f"{method} on {self.source}" if self.source else method
+
     @property
     def pool(self) -> GenePool:
         """What lists and edges for this data are read against."""

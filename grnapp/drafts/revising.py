@@ -17,7 +17,8 @@ from grnapp.prepare import overview
 from grnapp.prepare.inputs import DECLARED, Inputs
 from grnapp.prepare.loading import LoadedData, load_inputs, read_table
 from grnapp.prepare.readings import Readings
-from grnapp.ranking.overlap import require_overlap, why_no_learning
+from grnapp.ranking.overlap import require_overlap
+from grnapp.ranking.prior import why_no_learning
 
 # These decide which genes, samples and columns there are for other choices to name.
 _NAMING = {"source", "gene_names", "sample_sheet"}

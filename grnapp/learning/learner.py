@@ -24,7 +24,8 @@ from grnapp.network.annotated import places
 from grnapp.parallel import map_chunks, using_cores
 from grnapp.ranking.combining import mean_ranks
 from grnapp.ranking.learned import FOLDS, LearnedRanking, as_learned
-from grnapp.ranking.overlap import Overlap, require_prior
+from grnapp.ranking.overlap import Overlap
+from grnapp.ranking.prior import is_screen, require_prior
 from grnapp.ranking.ranking import Ranking
 
 _MOST_TEACHERS, _PUPILS_AT_ONCE = 4000, 1024
@@ -77,7 +78,7 @@ class _Course:
 
         self.all_ranks = _log_ranks(ranking)
         self._ranks = list(self._expression_terms())
-        self.folds = _deal(self.genes.groups, self._teachers(overlap.is_screen))
+        self.folds = _deal(self.genes.groups, self._teachers(covers_all=is_screen(overlap)))
         self.lessons = [
             (
                 np.flatnonzero((self.folds != fold) & (self.folds < FOLDS)),
@@ -111,9 +112,9 @@ class _Course:
         into[self._ranking.self_pairs.regulators, self._ranking.self_pairs.targets] = 0
         return into
 
-    def _teachers(self, is_screen: bool) -> Bools:
+    def _teachers(self, *, covers_all: bool) -> Bools:
         """The genes that the prior covers."""
-        is_covered: Bools = (self._labels.sum(axis=1) > 0) | is_screen
+        is_covered: Bools = (self._labels.sum(axis=1) > 0) | covers_all
         covered = np.random.default_rng(0).permutation(np.flatnonzero(is_covered))
         is_covered[covered[_MOST_TEACHERS:]] = False
         return is_covered

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 LIKELY = 0.3
 """The probability above which the stated and the true shares are compared."""
-_CONVINCING, _FEWEST_LIKELY = 3, 20
+_CONVINCING, _FEWEST_LIKELY, _VAGUE = 3, 20, 0.04
 
 
 @dataclass(frozen=True)
@@ -31,23 +31,34 @@ class Grades:
         return self.within - 0.5 > _CONVINCING * self.within_error and self.aupr > self.count_aupr
 
     @property
+    def is_unclear(self) -> bool:
+        """Whether even a useful gain could have been missed."""
+        return (
+            not self.data_adds and self.within_error > _VAGUE and self.aupr > 1.5 * self.count_aupr
+        )
+
+    @property
     def is_mostly_count(self) -> bool:
         return self.aupr - self.count_aupr < self.count_aupr - self.chance
 
     @property
     def finding(self) -> str:
         """What the data added."""
+        if self.is_unclear:
+            return "The known edges are too few to tell whether learning helped."
         if not self.data_adds:
             return (
                 "The data added nothing to the known edges: the ranking only favours the "
                 "regulators that are well studied."
             )
+        if self.aupr <= self.expression_aupr:
+            return "Learning did no better than expression alone. More known edges would help."
         if self.is_mostly_count:
             return (
                 "Most of the gain is that some regulators are well studied. The data adds a "
                 "little, so compare genes within a regulator."
             )
-        return "The data tells a regulator's targets from other genes."
+        return "Learning worked: your data tells a regulator's targets from other genes."
 
     def __str__(self) -> str:
         sentences = [

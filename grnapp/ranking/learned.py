@@ -10,7 +10,7 @@ from grnapp.arrays import Floats, Ints
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.ranking.grades import Grades
-from grnapp.ranking.overlap import require_prior
+from grnapp.ranking.prior import require_prior
 from grnapp.ranking.provenance import Learned
 from grnapp.ranking.ranking import Edges, Ranking
 

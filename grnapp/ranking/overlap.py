@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 Absent: TypeAlias = Literal["auto", "drop", "miss"]
 """What becomes of a known edge with a gene that the ranking lacks."""
 
-_FEWEST_PRIOR_EDGES, _FEWEST_PRIOR_GENES, _FEW_REGULATORS = 20, 10, 5
-
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
@@ -73,11 +71,6 @@ class Overlap:
         regulators, genes = self.is_known_regulator, self.is_known_gene
         return int(regulators.sum()) * int(genes.sum()) - int((regulators & genes).sum())
 
-    @property
-    def is_screen(self) -> bool:
-        """The targets of very few regulators come from an assay of all genes, such as ChIP."""
-        return len(np.unique(self.regulators)) < _FEW_REGULATORS
-
     def can_judge(self, edges: Edges) -> Bools:
         rows, columns = self.judged_block
         return np.isin(edges.regulators, rows) & np.isin(edges.targets, columns)
@@ -93,35 +86,11 @@ class Overlap:
 
 def require_overlap(known: KnownEdges, data: PreparedData) -> Overlap:
     """Refuse known edges that no ranking of this data could hold."""
-    return find_overlap(_unscored(data), known, aliases=data.aliases)
+    return find_overlap(unscored(data), known, aliases=data.aliases)
 
 
-def _unscored(data: PreparedData) -> Ranking:
+def unscored(data: PreparedData) -> Ranking:
     return Ranking(np.empty((0, 0), np.float32), data.regulators, data.targets)
-
-
-def require_prior(prior: KnownEdges, data: PreparedData, ranking: Ranking | None = None) -> Overlap:
-    """Refuse known edges that are too few to learn from. Positions are the ranking's."""
-    overlap = find_overlap(ranking or _unscored(data), prior, aliases=data.aliases)
-    edges, genes = len(overlap.targets), len(np.unique(overlap.targets))
-    if edges < _FEWEST_PRIOR_EDGES or genes < _FEWEST_PRIOR_GENES:
-        raise InputError(
-            f"Learning needs at least {_FEWEST_PRIOR_EDGES} known edges into "
-            f"{_FEWEST_PRIOR_GENES} genes. This data has {edges:,} into {genes:,}."
-        )
-    if overlap.is_screen:
-        overlap = replace(overlap, is_known_gene=overlap.is_known_gene | (overlap.columns >= 0))
-    if overlap.judged_pairs == edges:
-        raise InputError("Learning needs pairs that are not known edges, and there are none.")
-    return overlap
-
-
-def why_no_learning(known: KnownEdges, data: PreparedData) -> str | None:
-    try:
-        require_prior(known, data)
-    except InputError as error:
-        return str(error)
-    return None
 
 
 def known_edges_for(

@@ -6,7 +6,7 @@ from dataclasses import fields
 import numpy as np
 
 from grnapp.data.known_edges import KnownEdges
-from grnapp.ranking.overlap import require_prior
+from grnapp.ranking.prior import require_prior
 from grnapp.runs.files import DamagedRunError
 from grnapp.runs.run import Run
 

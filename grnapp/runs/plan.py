@@ -102,7 +102,7 @@ class Plan(BaseModel):
         )
         unusual = ", ".join(filter(None, marks))
         title = catalogue()[self.method].title + (f" ({unusual})" if unusual else "")
-        return f"{title} on {data.source}" if data.source else title
+        return data.name_for(title)
 
 
 def unusual_settings(run: Run) -> list[str]:

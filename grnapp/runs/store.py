@@ -53,7 +53,7 @@ class Store:
         """A run with nothing computed yet. One that cannot fit in memory is refused."""
         require_memory(sizes_of(data, recipe), workers=1)
         saved = SavedRecipe.of(settled(data, recipe))
-        default_name = f"{saved.title} on {data.source}" if data.source else saved.title
+        default_name = data.name_for(saved.title)
         manifest = Manifest(
             name=_tidied(name or "") or _tidied(default_name),
             owner=self.owner,

@@ -9,7 +9,8 @@ from grnapp.data.known_edges import KnownEdges, RegulatorsIn
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import Evaluation
 from grnapp.prepare.inputs import label_of
-from grnapp.ranking.overlap import known_edges_for, why_no_learning
+from grnapp.ranking.overlap import known_edges_for
+from grnapp.ranking.prior import why_no_learning
 from grnapp.read.cells.files import Upload
 from grnapp.runs.known import known_digest, use_known_edges
 from grnapp.ui.explorer.view import View
