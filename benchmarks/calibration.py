@@ -196,11 +196,10 @@ def rewiring(folder: Path) -> None:
         result = compare(Inference(data, RECIPES["consensus"], seed, Threads(1)), column)
         changed = result.changed_regulators
         specific = any(status.startswith("only") for status in result.statuses)
-        signs = [result.p_value <= 0.05, specific, bool(changed)]
-        return [*signs, any(signs), changed[:1] == [hub]]
+        return [result.p_value <= 0.05, specific, bool(changed), changed[:1] == [hub]]
 
     print_table(
-        ["Groups", "Whole network", "Any edge", "Any regulator", "Any", "The hub comes first"],
+        ["Groups", "Whole network", "Any edge", "Any regulator", "The hub comes first"],
         (
             [name, *np.sum([outcome(case, seed) for seed in SEEDS], axis=0)]
             for name, case in rewiring_cases(folder).items()

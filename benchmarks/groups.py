@@ -49,7 +49,7 @@ def real_conditions(data: PreparedData, seed: int) -> tuple[PreparedData, str, s
     names, conditions = np.unique(sheet["condition"].to_numpy(str), return_inverse=True)
     arms = (random.permutation(len(names)) % 2)[conditions]
     regulators = random.choice(data.regulators, 30, replace=False).tolist()
-    genes = tuple({*regulators, *random.choice(data.genes, 270, replace=False).tolist()})
+    genes = tuple(sorted({*regulators, *random.choice(data.genes, 270, replace=False).tolist()}))
     places = [data.genes.index(gene) for gene in genes]
     data = replace(data, values=data.values[:, places], genes=genes, targets=genes)
     sheet = sheet.assign(arm=arms.astype(str))
