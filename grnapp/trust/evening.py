@@ -14,6 +14,9 @@ _MOST_GENES = 2000
 _ROUNDS, _REWEIGHTINGS = 4, 20
 _TINY = 1e-6
 _LARGEST_STEP = 1.0
+_EXTREME = 0.1
+_CLEAR_SHIFT = 3.0
+"""In standard errors."""
 
 
 def levels_of(design: Design, groups: Ints) -> Ints:
@@ -45,9 +48,7 @@ def evened(
     varies = spreads.min(axis=0) > _TINY * spreads.max()
     # A gene that is off in one group differs in level, and has no wiring there to compare.
     values = values / np.where(varies, spreads, np.inf)[groups]
-    spreads = np.where(varies, spreads, 1)
-    shifts = (means[1] - means[0]) / spreads.mean(axis=0)
-    traits = np.column_stack([np.ones(len(shifts)), np.log(spreads[1] / spreads[0]), shifts])
+    traits = _traits(means, np.where(varies, spreads, 1), len(groups))
 
     noise = _standardised(centred(random.normal(size=values.shape), levels), groups)
     watched = random.permutation(np.flatnonzero(varies))[:_MOST_GENES]
@@ -62,8 +63,20 @@ def evened(
     # Which links are strongest depends on the noise, so it is added in steps.
     for _ in range(_ROUNDS if len(watched) > 2 else 0):
         trend = _trend(blurred(watched), groups, traits[watched])
+        # At an unchanged level, more spread with stronger links is the luck of the samples.
+        if trend[0] > 0:
+            trend = _trend(blurred(watched), groups, traits[watched] * [0, 1, 1, 1])
         clearness += np.clip(traits @ trend, -_LARGEST_STEP, _LARGEST_STEP)
     return replace(data, values=blurred(np.argsort(by_name)).astype(np.float32))
+
+
+def _traits(means: Floats, spreads: Floats, samples: int) -> Floats:
+    """Genes x change in spread, the same if the level has moved too, change in level, and 1."""
+    shifts, ratios = (means[1] - means[0]) / spreads.mean(axis=0), np.log(spreads[1] / spreads[0])
+    # The trend says nothing of extreme genes, which mostly owe that to one outlier.
+    ratios = np.clip(ratios, *np.quantile(ratios, [_EXTREME, 1 - _EXTREME]))
+    has_moved = np.abs(shifts) > _CLEAR_SHIFT * np.sqrt(4 / samples)
+    return np.column_stack([ratios, ratios * has_moved, shifts, np.ones(len(shifts))])
 
 
 def _standardised(values: Floats, groups: Ints) -> Floats:
