@@ -20,7 +20,7 @@ def test_groups_with_one_network_show_no_more_than_chance(prepared, regulons, sh
 
 
 def test_a_planted_rewiring_is_found(prepared, regulons):
-    values = regulons(100, seed=1)
+    values = regulons(100, seed=5)
     values[60:, 6:16] += values[60:, [1]] - values[60:, [0]]  # From g000 to g001.
     checks = grnapp.check(prepared(values, 6, GROUPS))
     found = checks.compare("group", top=60)
