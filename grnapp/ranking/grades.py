@@ -61,8 +61,11 @@ class Grades:
         return "Learning worked: your data tells a regulator's targets from other genes."
 
     def __str__(self) -> str:
+        return f"{self.finding} {self.figures}"
+
+    @property
+    def figures(self) -> str:
         sentences = [
-            self.finding,
             f"On held-out genes, the AUPR is {self.aupr:.3f}, against {self.count_aupr:.3f} "
             f"from counting each regulator's known targets, {self.expression_aupr:.3f} from "
             f"expression alone and {self.chance:.3f} by chance.",

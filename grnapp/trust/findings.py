@@ -89,11 +89,10 @@ class Findings:
             yield f"{stability_sentence(self.stability, unfiltered)} {STABLE_IS_NOT_TRUE}"
         if self.draws and len(unfiltered):
             yield draws_sentence(self.draws, unfiltered)
-        if self.learning:
-            is_shown = self.learning is network.result.ranking
-            yield "After learning from the known edges: " * (not is_shown) + str(
-                self.learning.grades
-            )
+        if self.learning and self.learning is network.result.ranking:
+            yield self.learning.grades.figures  # Its finding is the verdict.
+        elif self.learning:
+            yield f"Tried on the known edges: {self.learning.grades}"
         elif self.tuning:
             yield str(self.tuning)
         if found := self.conditions:

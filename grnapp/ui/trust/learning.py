@@ -24,7 +24,7 @@ def show_learning(view: View) -> None:
                 "Learning from them gives every edge a probability, and needs no new run."
             )
         else:
-            st.markdown(str(learned.grades))
+            st.markdown(learned.grades.figures if view.key == LEARNED else str(learned.grades))
         if own.findings.tuning:
             st.markdown(str(own.findings.tuning))
         if own.known is None:
