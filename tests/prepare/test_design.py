@@ -132,3 +132,8 @@ def test_names_show_the_replicates_within_a_sheets_large_groups():
     sheet = {"tissue": [name[:4] for name in names]}
     assert loaded(sheet, samples=names).design.unit_count == 8
     assert loaded(sheet, samples=names, design={"stem of the name": "none"}).design.unit_count == 24
+
+
+@pytest.mark.parametrize(("donors", "units"), [(["a"] * 12, 12), (list("abcd") * 3, 4)])
+def test_seurats_origins_are_subjects_if_there_are_several(donors, units):
+    assert loaded({"orig.ident": donors}).design.unit_count == units

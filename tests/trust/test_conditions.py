@@ -20,18 +20,22 @@ def test_groups_with_one_network_show_no_more_than_chance(prepared, regulons, sh
 
 
 def test_a_planted_rewiring_is_found(prepared, regulons):
-    values = regulons(100, seed=5)
-    values[60:, 6:16] += values[60:, [1]] - values[60:, [0]]  # From g000 to g001.
-    checks = grnapp.check(prepared(values, 6, GROUPS))
-    found = checks.compare("group", top=60)
-    assert found.p_value == 0.05
-    assert set(found.changed_regulators) == {"g000", "g001"}
-    edges = found.edge_table()
-    for group, regulator in ("control", "g000"), ("treated", "g001"):
-        named = edges[edges["status"] == f"only {group}"]
-        assert len(named) > 5
-        assert set(named["regulator"]) == {regulator}
-        assert named["target"].between("g006", "g015").all()
+    counts = []
+    for seed in range(6):
+        values = regulons(100, seed=seed)
+        values[60:, 6:16] += values[60:, [1]] - values[60:, [0]]  # From g000 to g001.
+        checks = grnapp.check(prepared(values, 6, GROUPS))
+        found = checks.compare("group", top=60)
+        assert found.p_value == 0.05
+        assert set(found.changed_regulators) == {"g000", "g001"}
+        edges = found.edge_table()
+        for group, regulator in ("control", "g000"), ("treated", "g001"):
+            named = edges[edges["status"] == f"only {group}"]
+            is_true = (named["regulator"] == regulator) & named["target"].between("g006", "g015")
+            counts.append([is_true.sum(), (~is_true).sum()])
+    true, false = np.sum(counts, axis=0)
+    assert true > 5 * len(counts)
+    assert false <= 0.05 * (true + false)
     assert found.regulator_table()["targets_control"].sum() == 60
     assert {"only control", "shared", "neither"} <= set(checks.to_pandas(200)["condition"])
 

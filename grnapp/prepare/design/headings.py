@@ -20,7 +20,7 @@ _HEADINGS: dict[Role, str] = {
     "perturbed": "perturbed",
     "condition": "perturbation|treatment|condition|drug|(sample)?group|genotype|tissue|organ|"
     "cellline|celltype|disease(state)?|diagnosi|stimul(us|ation)|stim|stage",
-    "subject": "(subject|donor|patient|participant|individual|animal|mouse|pair|plant)",
+    "subject": "(subject|donor|patient|participant|individual|animal|mouse|pair|plant|origident)",
     "batch": "(seq(uencing)?|lib(rary)?)?batch|plate|flowcell",
     "copy": "(biological|bio)sample|(technical)?replicateof",
     "replicate": "(bio(logical)?|tech(nical)?)?(replicate|rep|repeat)",
@@ -34,6 +34,8 @@ _PATTERNS = {
 def role_of(heading: str, cells: Sequence[str]) -> Role | None:
     key = re.sub("[^a-z0-9]", "", heading.lower())
     role = next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(key)), None)
+    if role in ("subject", "batch") and len(set(cells)) == 1:
+        return None  # It sets no samples apart.
     if role == "time" and not holds(role, heading, cells):
         return "condition"  # Such as early and late.
     return role if role and holds(role, heading, cells) else None
