@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from grnapp.errors import InputError
 from grnapp.ui.pending import Refusal, pending
@@ -11,11 +12,30 @@ from grnapp.ui.text import inert
 
 
 def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments that make a widget show `value`, and pass what the user enters to `on_change`."""
+    """Arguments that make a widget show `value`, and pass what the user enters to `on_change`.
+
+    Not for a widget inside a fragment.
+    """
     # Set on every run: a widget in a closed expander misses a value that is sent only once, and
     # then reports its default as the user's choice.
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def change() -> None:
+        if _is_poll():
+            st.session_state[key] = value
+        else:
+            on_change(st.session_state[key])
+
+    return {"key": key, "on_change": change}
+
+
+def _is_poll() -> bool:
+    """A polling fragment reports every widget as the browser had it, which may be outdated.
+
+    Streamlit takes that for the user's change, so it would undo the click that was just made.
+    """
+    context = get_script_run_ctx()
+    return bool(context and context.fragment_ids_this_run)
 
 
 def number_field(
