@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from grnapp.trust.groups import FEWEST_IN_A_GROUP, groups_in
+from grnapp.trust.groups import groups_in
 from grnapp.ui.explorer.view import current_view
 from grnapp.ui.trust import tasks
+from grnapp.ui.trust.late_sheet import ask_for_groups
 from grnapp.ui.trust.rewiring import TASK, choose_groups, show_comparison
 
 st.title("Rewiring", anchor=False)
@@ -18,15 +19,7 @@ columns = groups_in(run.data)
 
 if not columns:
     with st.container(border=True, width=640):
-        st.subheader("Which samples belong together?", anchor=False)
-        lack = "has no sample sheet" if run.data.sample_sheet is None else "has no such column"
-        st.markdown(
-            "To compare the networks of two conditions, such as treated and control, a column of "
-            f"the sample sheet must mark two groups of at least {FEWEST_IN_A_GROUP} samples. This "
-            f"run {lack}. Add it to your data, and run again."
-        )
-        if st.button("Add a sample sheet", type="primary"):
-            st.switch_page("pages/data.py")
+        ask_for_groups(run)
 elif not run.finished:
     st.markdown("The comparison can start when the run has finished.")
 elif found is None or tasks.active(run, TASK):
