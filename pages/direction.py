@@ -39,6 +39,11 @@ def against_known_edges(view: View) -> None:
         f"{count_of(first.edges, 'known edge')} that could be ranked both ways, {verdict}."
     )
     result = view.result
+    if result.is_learned and title == view.title:
+        st.caption(
+            "Learning favours the gene with more known targets as the regulator, which takes no "
+            "data. The rankings from expression alone show what the data says about direction."
+        )
     listed = result.overlap and directionality(result.ranking, result.overlap, DEFAULT_EDGES)
     if title == view.title and listed and listed != first:
         st.caption(

@@ -26,7 +26,7 @@ def explain(name: str, obstacle: str) -> None:
 
 
 view = open_page("Export")
-for warning in view.result.data.warnings:
+for warning in (*view.analysis.doubts, *view.result.data.warnings):
     st.caption(f":orange[:material/info:] {inert(warning)}")
 for column, (name, label) in zip(st.columns(3), WHOLE_RESULTS.items(), strict=True):
     with column, st.container(border=True, gap="xsmall", height="stretch"):

@@ -22,7 +22,7 @@ from grnapp.methods.recipe import Recipe
 from grnapp.network.result import Result
 from grnapp.ranking.learned import EXPRESSION, LearnedRanking
 from grnapp.ranking.overlap import Overlap, known_edges_for
-from grnapp.ranking.provenance import Inferred, Learned, inferences
+from grnapp.ranking.provenance import Inferred, Learned, has_learned, inferences
 from grnapp.ranking.ranking import Ranking
 from grnapp.runs import Run
 from grnapp.runs.findings import load_findings, save_finding
@@ -125,6 +125,11 @@ class Analysis:
             doubts.append("The run is not finished. This network is from the methods that are.")
         if self.result.is_learned:
             return tuple(doubts)
+        if has_learned(self.ranking.provenance):
+            doubts.append(
+                "Part of this ranking was learned from known edges, so well-studied regulators "
+                "rank high whatever the data says. Its scores are not probabilities."
+            )
         own = self.parent or self
         if doubt := own.findings.chance_doubt(own.ranking, self.data.design):
             is_inherited = self.parent is not None and own.findings.chance is not None

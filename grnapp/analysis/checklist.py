@@ -52,7 +52,7 @@ class Checklist:
             if prior or "tuning" in self.wanted:
                 require_prior(prior or known, data)
         elif "tuning" in self.wanted or self.rule.needs_known_edges:
-            raise InputError("Tuning, and a cut by precision or F1, need known edges.")
+            raise InputError("Learning, and a cut by precision or F1, need known edges.")
         elif self.rule.only_new:
             raise InputError(NOTHING_KNOWN)
         if "chance" in self.wanted:

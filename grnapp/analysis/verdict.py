@@ -79,7 +79,7 @@ def _of_learned(ranking: LearnedRanking, grades: Grades) -> tuple[Level, str, st
     if not grades.data_adds:
         return "untested" if grades.is_unclear else "unsupported", grades.finding, figures, _LEGIBLE
     least = round(min(max(LIKELY, 2 * grades.chance), 0.5), 2)
-    why = f"This cut-off keeps the edges with a probability of at least {least:g}."
+    why = "This cut-off is the one that grnapp recommends from the known edges."
     is_any = int((ranking.scores >= least).sum()) >= _FEWEST_LIKELY
     rule = CutRule("probability", least, reason=why) if is_any else _LEGIBLE
     is_strong = is_any and not grades.is_mostly_count and grades.aupr > grades.expression_aupr

@@ -68,3 +68,10 @@ def inferences(provenance: Provenance | None) -> Iterator[Inferred]:
             yield from inferences(provenance.expression)
         case Tuned():
             yield from inferences(provenance.untuned)
+
+
+def has_learned(provenance: Provenance | None) -> bool:
+    """Whether it, or any ranking that went into it, was learned from known edges."""
+    if isinstance(provenance, Combined):
+        return any(map(has_learned, provenance.members.values()))
+    return isinstance(provenance, Learned)

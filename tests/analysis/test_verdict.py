@@ -53,3 +53,11 @@ def test_a_learned_ranking_is_judged_on_held_out_genes():
     assert "The data added nothing" in str(analysed(prior=wrong_edges()))
     with pytest.raises(grnapp.InputError, match="by its probability"):
         analysis.cut("chance")
+
+
+def test_a_remix_of_what_was_learned_says_so():
+    learned = analysed(prior=SIMULATION.edges)
+    alone = learned.own.ranking
+    for other, is_doubted in (learned.ranking, True), (alone, False):
+        mixed = learned.own.beside(grnapp.combine({"a": alone, "b": other}, "mean"), "mixed")
+        assert any("well-studied" in each for each in mixed.cut(10).cautions) == is_doubted

@@ -17,8 +17,9 @@ def test_from_the_example_to_a_downloaded_graphml(server, page):
     press("Start the run")
     press("Explore the network")
 
-    picture = page.locator(".viewer")
-    expect(picture).to_have_attribute("data-edges", "100")
+    picture, example = page.locator(".viewer"), EXAMPLES["small"]
+    analysis = grnapp.check(example.expression, known=example.known_edges)
+    expect(picture).to_have_attribute("data-edges", str(len(analysis.cut("recommended"))))
     page.get_by_role("spinbutton", name="Exactly").fill("60")
     page.keyboard.press("Enter")
     expect(picture).to_have_attribute("data-edges", "60")
@@ -30,7 +31,7 @@ def test_from_the_example_to_a_downloaded_graphml(server, page):
     assert download.value.suggested_filename == "small_expression_network.graphml"
 
     graph = igraph.Graph.Read_GraphML(str(download.value.path()))
-    wanted = grnapp.infer(EXAMPLES["small"].expression).to_pandas(60)
+    wanted = analysis.to_pandas(60)
     assert graph.is_directed()
     found = [(e.source_vertex["name"], e.target_vertex["name"], e["rank"]) for e in graph.es]
     assert found == list(wanted[["regulator", "target", "rank"]].itertuples(index=False, name=None))

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from grnapp.analysis.rankings import MAIN
 from grnapp.errors import InputError
 from grnapp.methods.blends import WEIGHTED_RULES, Rule
 from grnapp.ranking.imported import ImportedRanking
@@ -14,6 +13,7 @@ from grnapp.runs.added import added_rankings
 from grnapp.ui.explorer.scoring import choose_matrix_side
 from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
+from grnapp.ui.trust.notice import show_doubts
 from grnapp.ui.widgets import bound, has_field_in_error, lasting_button, number_field
 from grnapp.wording import count_of
 
@@ -97,6 +97,7 @@ def show_added(view: View) -> None:
         edges = count_of(ranking.edge_count, "edge")
         lines = [f"All pages now show **{inert(view.title)}**, with {edges}.", *map(inert, notes)]
         st.success("  \n".join(lines))
+        show_doubts(view)
     if added:
         st.caption("Saved with this run")
     for key, title in added.items():
@@ -119,6 +120,6 @@ def _add(view: View, save: Callable[[], str]) -> None:
 
 def _remove(view: View, key: str) -> None:
     if view.key == key:
-        view.explore(MAIN)
+        view.explore(view.rankings.final)
     view.run.attachments.delete(key)
     view.tidy()  # Its key may come back with other genes.

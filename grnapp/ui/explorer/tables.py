@@ -9,6 +9,7 @@ import streamlit as st
 from grnapp.network.annotated import for_reading
 from grnapp.network.knowledge import STATUS_RULE
 from grnapp.network.signs import SIGN_RULE
+from grnapp.ranking.learned import EXPRESSION
 from grnapp.ui.explorer.view import View
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ _HEADINGS = {
     "aupr": "AUPR",
     "auroc": "AUROC",
 }
+_BESIDE = {EXPRESSION: "Rank by expression alone", "tuned": "Rank after learning"}
 _FORMATS = {
     "score": "%.4g",
     "probability": "%.3f",
@@ -64,7 +66,7 @@ def show_table(
 ) -> int:
     """With a key to `select`, the user can tick a row. Returns the chosen row's position."""
     table = for_reading(table)
-    members = {member.name: member.title for member in view.run.recipe.members}
+    members = _BESIDE | {member.name: member.title for member in view.run.recipe.members}
     config: dict[str, Any] = {}
     for name in table.columns:
         heading = _HEADINGS.get(name, (name[:1].upper() + name[1:]).replace("_", " "))

@@ -120,7 +120,8 @@ class View:
 
     def start_over(self) -> None:
         """With the ranking that the run now stands for, at its recommended cut-off."""
-        self._change(ranking="", rule=Choices().rule, widgets=self.choices.widgets | {"picked": []})
+        rule = replace(Choices().rule, only_new=self.choices.rule.only_new)
+        self._change(ranking="", rule=rule, widgets=self.choices.widgets | {"picked": []})
 
     def layout_of(self, network: Network) -> Layout:
         """Grows from the last layout of the same scene, so that no gene moves."""
@@ -153,11 +154,11 @@ class View:
             self._kept[slot] = basis, make()
         return cast(Value, self._kept[slot][1])
 
-    def return_to_main(self) -> None:
+    def return_to(self, key: str) -> None:
         """When the ranking in view has gone, and its scores' scale with it."""
         rule = self.choices.rule
         rule = CutRule("recommended", only_new=rule.only_new) if rule.kind in BY_SCORE else rule
-        self._change(ranking=MAIN, rule=rule, widgets=self.choices.widgets | {"picked": []})
+        self._change(ranking=key, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
     def _change(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
@@ -180,11 +181,11 @@ def current_view(page: str) -> View:
         view.choices = Choices.of_run(run) or view.choices
     view.page = page
     if view.key not in view.rankings.titles:
-        view.return_to_main()
+        view.return_to(view.rankings.final)
     try:
         with st.spinner(_LEARNING):
             _ = view.rankings[view.rankings.final], view.analysis
     except InputError as error:
         st.warning(f"{inert(error)} The run's own result is shown instead.")
-        view.return_to_main()
+        view.return_to(MAIN)
     return view

@@ -21,6 +21,9 @@ def show_known_cuts(view: View) -> None:
     if cuts.top and not cuts.top.beats_chance:
         st.markdown(f"Nowhere. {cuts.top}")
         return
+    if view.analysis.verdict.level == "unsupported":
+        st.markdown(f"Nowhere. {view.analysis.verdict.headline}")
+        return
     if not is_implausibly_many(balanced.edges, view.result.ranking):
         label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
         label.markdown("**The best balance** of right and found edges (F1)")
