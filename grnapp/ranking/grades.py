@@ -34,7 +34,7 @@ class Grades:
     def is_unclear(self) -> bool:
         """Whether even a useful gain could have been missed."""
         return (
-            not self.data_adds and self.within_error > _VAGUE and self.aupr > 1.5 * self.count_aupr
+            not self.data_adds and self.within_error > _VAGUE and self.aupr > 1.15 * self.count_aupr
         )
 
     @property

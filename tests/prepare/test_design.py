@@ -137,3 +137,13 @@ def test_names_show_the_replicates_within_a_sheets_large_groups():
 @pytest.mark.parametrize(("donors", "units"), [(["a"] * 12, 12), (list("abcd") * 3, 4)])
 def test_seurats_origins_are_subjects_if_there_are_several(donors, units):
     assert loaded({"orig.ident": donors}).design.unit_count == units
+
+
+def test_time_is_told_by_a_unit_in_the_heading_or_the_names():
+    hours = [0, 1, 2, 4, 8, 16]
+    assert list(loaded({"Zeit (h)": hours}).design.times) == hours
+    assert loaded({"age (years)": hours, "S.Score": hours}).design.times is None
+    assert columns_from_names(["101M", "104M", "110M", "123M"]) == {}
+    design = loaded(samples=[f"{line}_t{hour}h" for line in ("wt", "ko") for hour in hours]).design
+    assert list(design.times) == hours * 2
+    assert design.columns["condition"] == ("wt",) * 6 + ("ko",) * 6

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grnapp.data.design import Role, is_unknown
-from grnapp.data.times import as_numbers, as_times
+from grnapp.data.times import as_numbers, as_times, unit_in
 
 _HEADINGS: dict[Role, str] = {
     "study": "experiment|study|studie|project|dataset",
@@ -34,11 +34,20 @@ _PATTERNS = {
 def role_of(heading: str, cells: Sequence[str]) -> Role | None:
     key = re.sub("[^a-z0-9]", "", heading.lower())
     role = next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(key)), None)
+    if role is None and _is_in_units_of_time(heading, cells):
+        role = "time"
     if role in ("subject", "batch") and len(set(cells)) == 1:
         return None  # It sets no samples apart.
     if role == "time" and not holds(role, heading, cells):
         return "condition"  # Such as early and late.
     return role if role and holds(role, heading, cells) else None
+
+
+def _is_in_units_of_time(heading: str, cells: Sequence[str]) -> bool:
+    """As under "Zeit (h)". Years are left aside, since they are mostly patients' ages."""
+    bracketed = re.search(r"[(\[](\w+)[)\]]\s*$", heading)
+    unit = unit_in(bracketed[1]) if bracketed else ""
+    return unit not in ("", "years") and holds("time", heading, cells)
 
 
 def holds(role: Role, heading: str, cells: Sequence[str]) -> bool:

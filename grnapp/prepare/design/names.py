@@ -11,11 +11,12 @@ _REPLICATE = re.compile(
     r"(?:[-_. ]*(?i:rep(?:licate)?)[-_. ]*|[-_. ]+(?i:r|s|br)?|(?<=\D))(?P<number>\d+)"
     r"|(?P<lettered>.*[^-_. ])[-_. ]+(?P<letter>[A-Fa-f])"
 )
-_TIME = re.compile(r"(?:^|[-_ ])(\d+(?:\.\d+)?_?[A-Za-z]+|(?i:day|week)\d+)(?=$|[-_. ])")
+_TIME = re.compile(r"(?:^|[-_ ])[Tt]?(\d+(?:\.\d+)?_?[A-Za-z]+|(?i:day|week)\d+)(?=$|[-_. ])")
+_FEWEST_TIMES = 4
 
 
 def columns_from_names(samples: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """Condition, replicate and perhaps time; nothing unless most names count within a group."""
+    """Condition, time and replicate, as far as most names count in groups or tell the time."""
     parts = [_parted(sample) for sample in samples]
     numbers = defaultdict(list)
     for stem, number in parts:
@@ -25,7 +26,8 @@ def columns_from_names(samples: Sequence[str]) -> dict[str, tuple[str, ...]]:
         len(each) for each in numbers.values() if 0 < max(each) - min(each) < 1.5 * len(each)
     ]
     if len(counting) < 2 or 3 * sum(counting) < 2 * len(samples):
-        return {}
+        course = _with_times(tuple(samples))
+        return course if len(set(course.get("time", ()))) >= _FEWEST_TIMES else {}
     stems = tuple(stem for stem, _ in parts)
     return _with_times(stems) | {"replicate": tuple(str(number) for _, number in parts)}
 
@@ -40,9 +42,13 @@ def _parted(sample: str) -> tuple[str, int]:
 
 
 def _with_times(stems: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-    found = [[each for each in _TIME.finditer(stem) if unit_in(each[1])] for stem in stems]
+    found = [[each for each in _TIME.finditer(stem) if _is_time(each[1])] for stem in stems]
     if any(len(each) != 1 for each in found) or len({each[0][1] for each in found}) < 2:
         return {"condition": stems}
     times = tuple(each[0][1] for each in found)
     rest = tuple((m.string[: m.start()] + m.string[m.end() :]).strip("-_. ") for (m,) in found)
     return ({"condition": rest} if len(set(rest)) > 1 else {}) | {"time": times}
+
+
+def _is_time(word: str) -> bool:
+    return bool(unit_in(word)) and not word.endswith("M")  # As in 101M, a male.
