@@ -1,6 +1,8 @@
 """How the result depends on the method's parameters."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -9,13 +11,14 @@ from grnapp.methods.describing import describe_recipe
 from grnapp.plots.study import study_figure
 from grnapp.runs import Run
 from grnapp.runs import study as studies
+from grnapp.runs.study_form import StudyForm
 from grnapp.trust.studies import MEASURES, plan_study, suggested_values, summarise, variations
 from grnapp.ui import state
 from grnapp.ui.downloads import download_button
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import errors_shown, inert
 from grnapp.ui.trust import tasks
-from grnapp.ui.widgets import lasting_button, number_field
+from grnapp.ui.widgets import bound, lasting_button, number_field
 from grnapp.wording import count_of
 
 READING = {
@@ -27,33 +30,49 @@ READING = {
 }
 
 
+def chosen_form(run: Run) -> StudyForm:
+    key = f"study-form-{run.id}"
+    if key not in st.session_state:
+        st.session_state[key] = StudyForm.of_run(run)
+    form: StudyForm = st.session_state[key]
+    return form
+
+
 def set_up(run: Run) -> None:
     fields = describe_recipe(run.recipe.build())
     keys = [*(key for key in fields if key not in ("members", "rule")), *fields.keys() & {"rule"}]
-    listed = []
+    form, listed = chosen_form(run), []
+
+    def keep(change: Callable[[Any], object]) -> Callable[[Any], None]:
+        def change_and_save(value: object) -> None:
+            change(value)
+            form.save(run)
+
+        return change_and_save
+
     for place, label in enumerate(["Parameter", "Second parameter"]):
         left, right = st.columns(2)
+        chosen, usual = form.parameters.get(place), None if place else keys[0]
+        choose = keep(partial(form.parameters.__setitem__, place))
         key = left.selectbox(
             label,
             keys,
             index=None if place else 0,
             placeholder="None",
             format_func=lambda key: f"{fields[key]['title']} ({key})",
-            key=f"study-{run.id}-{place}",
-            persist_state="session",
+            **bound(f"study-{place}", chosen if chosen in keys else usual, choose),
         )
         if key:
+            values = form.values.get(key, ", ".join(suggested_values(fields[key])))
+            enter = keep(partial(form.values.__setitem__, key))
             text = right.text_input(
                 "Values, separated by commas",
-                ", ".join(suggested_values(fields[key])),
                 help=inert(fields[key]["description"]),
-                key=f"study-{run.id}-{place}-{key}",
-                persist_state="session",
+                **bound(f"study-{place}-{key}", values, enter),
             )
             listed.append((key, text))
-    seeds = st.session_state.setdefault("study-seeds", 3)
-    keep = partial(st.session_state.__setitem__, "study-seeds")
-    number_field("Seeds for each setting", seeds, keep, key="seeds", least=2, most=20, width=200)
+    seeds, enter = form.seeds, keep(partial(setattr, form, "seeds"))
+    number_field("Seeds for each setting", seeds, enter, key="seeds", least=2, most=20, width=200)
     with errors_shown():
         vary = variations(listed)
         runs = seeds * len(plan_study(run.recipe.name, vary, run.recipe.settings, seeds))

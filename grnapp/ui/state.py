@@ -16,7 +16,8 @@ from grnapp.ui.text import inert
 if TYPE_CHECKING:
     from grnapp.runs import Run, Store
 
-_IN_URL = ("run", "data", "repeat", "repeat-plan", "plan")
+_CHOICES_IN_URL = ("plan", "values", "colour-by")
+_IN_URL = ("run", "data", "repeat", "repeat-plan", *_CHOICES_IN_URL)
 
 
 def is_own_computer() -> bool:
@@ -57,8 +58,9 @@ def remember(name: str, value: str | None) -> None:
 
 def restore_url() -> None:
     """A page switch empties the URL's parameters."""
-    if "url-plan" in st.session_state:  # Back returns to a page, not to the choices of that time.
-        remember("plan", st.session_state["url-plan"])
+    for name in _CHOICES_IN_URL:  # Back returns to a page, not to the choices of that time.
+        if f"url-{name}" in st.session_state:
+            remember(name, st.session_state[f"url-{name}"])
     for name in _IN_URL:
         remember(name, recall(name))
 

@@ -222,9 +222,16 @@ def test_only_what_changed_is_read_again(app, monkeypatch):
     assert prepared(app).inputs.preparation == {"log_transform": False}
 
 
-def test_colours_can_be_taken_away(app):
-    (colours,) = (box for box in app.selectbox if box.label == "Colour by")
-    assert (colours.value, colours.options[0]) == ("condition", "Nothing")
+@pytest.mark.parametrize("colours", ["batch", "Nothing"])
+def test_the_figures_choices_outlast_another_page_and_a_restart(app, restart, colours):
+    box = app.selectbox(key="colour-by")
+    assert box.value == "condition"
+    box.select_index(box.options.index(colours)).run()
+    app.segmented_control(key="values").set_value("As read").run()
+    app = restart(app.switch_page("pages/history.py").run())
+    box = app.selectbox(key="colour-by")
+    assert box.options[box.index] == colours
+    assert app.segmented_control(key="values").value == "As read"
 
 
 def test_pairing_by_order_is_offered_with_its_pairs_and_ends_with_the_table(open_app, words):

@@ -45,6 +45,22 @@ def test_a_study_has_what_was_typed_with_the_click_and_lapses(open_app, finished
     assert b"aupr" not in download(app, "Every run as CSV")
 
 
+def test_the_form_outlasts_a_reload_and_belongs_to_its_run(open_app, finished):
+    def shown(app):
+        return [each.value for each in (*app.selectbox, *app.text_input, *app.number_input)]
+
+    run = finished("plsnet")
+    app = open_app("study", run=run.id)
+    usual = shown(app)
+    app.selectbox[0].select("components").run()
+    app.selectbox[1].select("draws").run()
+    app.text_input[1].set_value("5, 6")
+    app.number_input[0].set_value(4).run()
+    expected = ["components", "draws", app.text_input[0].value, "5, 6", 4]
+    assert shown(open_app("study", run=run.id)) == expected
+    assert shown(open_app("study", run=finished("plsnet", {"components": 2}).id)) == usual
+
+
 def test_a_parameter_cannot_be_varied_twice(open_app, words, finished):
     app = open_app("study", run=finished("plsnet").id)
     assert "varied twice" in words(app.selectbox[1].select("draws").run())

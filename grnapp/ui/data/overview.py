@@ -1,18 +1,22 @@
 """The loaded data at a glance: its shape, its warnings and its samples."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from grnapp.drafts.revising import DraftData
 from grnapp.plots import samples as plots
 from grnapp.prepare.inputs import label_of
+from grnapp.ui import state
 from grnapp.ui.data import session
 from grnapp.ui.data.lists import name_of
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.text import inert, shape_of
 from grnapp.ui.widgets import bound
 from grnapp.wording import count_of, some_of
+
+_NO_COLUMN = "(nothing)"
 
 
 def show_shape(loaded: DraftData) -> None:
@@ -65,13 +69,9 @@ def show_warnings(loaded: DraftData) -> None:
 
 
 def show_distributions(loaded: DraftData) -> None:
+    stages = ["Prepared", "As read"]
     stage = st.segmented_control(
-        "Values",
-        ["Prepared", "As read"],
-        default="Prepared",
-        required=True,
-        key="values-shown",
-        persist_state="session",
+        "Values", stages, required=True, **_in_url("values", stages, "Prepared")
     )
     if stage == "Prepared":
         figure = plots.distribution_figure(
@@ -86,22 +86,25 @@ def show_distributions(loaded: DraftData) -> None:
 
 def show_components(loaded: DraftData) -> None:
     columns = loaded.prepared.design.columns
-    options = ["", *columns]
-    telling = map(options.index, loaded.prepared.design.telling_columns(12))
+    options = [_NO_COLUMN, *columns]
+    usual = next(iter(loaded.prepared.design.telling_columns(12)), _NO_COLUMN)
     unset = "Nothing" if columns else "Add a sample sheet to colour the samples"
     column = st.selectbox(
         "Colour by",
         options,
-        index=next(telling, 0),
-        format_func=lambda option: option or unset,
+        format_func=lambda option: option if option in columns else unset,
         disabled=not columns,
-        key=f"colour-by-{options}",
-        persist_state="session",
+        **_in_url("colour-by", options, usual),
     )
     groups = columns.get(column)
     figure = plots.pca_figure(loaded.components, loaded.prepared.samples, groups)
     reading = "similar samples lie close together. Look for outliers, and for groups by batch."
     show_figure(figure, reading + _thinning(loaded), name="sample-pca")
+
+
+def _in_url(name: str, options: list[str], usual: str) -> dict[str, Any]:
+    chosen = state.recall(name)
+    return bound(name, chosen if chosen in options else usual, partial(state.remember, name))
 
 
 def _thinning(loaded: DraftData) -> str:
