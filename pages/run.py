@@ -49,7 +49,7 @@ def set_up(basis: plan.Basis, *, is_next_step: bool) -> None:
         choosing.choose_method(chosen)
     with st.expander("Settings", icon=":material/tune:", expanded=basis.repeats is not None):
         choosing.choose_details(chosen)
-        choosing.choose_parameters(chosen)
+        choosing.choose_parameters(chosen, basis.data)
     with summary:
         left, right = st.columns(2)
         with left, st.container(gap="xxsmall"):

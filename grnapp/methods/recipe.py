@@ -46,9 +46,22 @@ class Recipe:
     def with_lag(self, lag: Lag, reason: str) -> Recipe:
         """With `lag` in place of "auto", and the weights that go with the outcome."""
         members = [each.changed(lag=lag) if each.lag == "auto" else each for each in self.members]
-        weights = self.lagged_weights if any(each.lag == "on" for each in members) else {}
-        members = [m.changed(weight=weights[m.name]) if m.name in weights else m for m in members]
-        return Recipe(self.name, tuple(members), self.rule, lag_reason=reason)
+        recipe = replace(self, members=tuple(members), lag_reason=reason)
+        return replace(
+            recipe.with_lagged_weights() if recipe.is_lagged else recipe, lagged_weights={}
+        )
+
+    @property
+    def is_lagged(self) -> bool:
+        return any(member.lag == "on" for member in self.members)
+
+    def with_lagged_weights(self) -> Recipe:
+        weights = self.lagged_weights
+        members = (
+            each.changed(weight=weights[each.name]) if each.name in weights else each
+            for each in self.members
+        )
+        return replace(self, members=tuple(members))
 
     def settings(self) -> dict[str, Any]:
         """Every setting, as JSON values from which `build_recipe` makes this recipe again."""

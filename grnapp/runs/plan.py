@@ -43,8 +43,7 @@ class Plan(BaseModel):
 
         def changes(effort: Effort) -> dict[str, Any]:
             recipe = recipe_for(name, chosen, effort)
-            weights = recipe.lagged_weights if is_lagged else {}
-            defaults = recipe.settings() | {f"{key}.weight": weights[key] for key in weights}
+            defaults = (recipe.with_lagged_weights() if is_lagged else recipe).settings()
             return chosen | {k: v for k, v in saved.items() if defaults.get(k, v) != v}
 
         effort = min(EFFORTS, key=lambda each: (len(changes(each)), each != "standard"))
@@ -76,6 +75,14 @@ class Plan(BaseModel):
         """The chosen members at the chosen effort, with nothing else changed."""
         chosen = {key: value for key, value in self.settings.items() if key == "members"}
         return recipe_for(self.method, chosen, self.effort)
+
+    def defaults_on(self, data: PreparedData) -> Recipe:
+        """`defaults`, with the weights that apply if the run on this data is lagged."""
+        defaults = self.defaults()
+        with suppress(InputError):
+            if settled(data, self.recipe()).is_lagged:
+                return defaults.with_lagged_weights()
+        return defaults
 
     def recipe(self) -> Recipe:
         known = self.defaults().settings()  # Changes to a member that has left are ignored.

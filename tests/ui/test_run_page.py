@@ -8,10 +8,12 @@ from grnapp.engine import memory
 from grnapp.methods.recipe import catalogue
 from grnapp.paths import bundle_root
 from grnapp.resources.examples import EXAMPLES
+from grnapp.resources.simulator import simulate_time_courses
 from grnapp.runs import Store, job_queue, recipe_for
 from grnapp.runs.known import load_known_edges
 from grnapp.ui import state
 from grnapp.ui.run import forecast, watching
+from tests.ui.test_data_page import upload
 
 
 @pytest.fixture
@@ -220,3 +222,16 @@ def test_a_lag_without_time_is_refused_before_the_start(app):
     app.selectbox(key="setting-consensus-ennet.lag").select("on").run()
     assert "time or pseudotime column" in app.error[0].value
     assert app.button(key="start").disabled
+
+
+def test_the_weights_shown_are_those_that_a_lagged_run_uses(open_app):
+    made = simulate_time_courses(40, seed=7)
+    app = upload(open_app(), "table", "courses.csv", made.expression.to_csv())
+    upload(app, "sample_sheet", "samples.csv", made.sample_sheet.to_csv())
+    app.switch_page("pages/run.py").run()
+    weight = "setting-consensus-regulon.weight"
+    for lag, usual in ("off", 2), ("auto", 0.05):
+        app.selectbox(key="setting-consensus-ennet.lag").select(lag).run()
+        assert app.number_input(key=weight).value == usual
+    app.number_input(key=weight).set_value(2).run()
+    assert start(app).recipe.settings["regulon.weight"] == 2

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from grnapp.data.prepared import PreparedData
 from grnapp.engine.executors import cluster_installed
 from grnapp.methods.blends import BLENDS, Rule
 from grnapp.methods.describing import describe_member
@@ -86,9 +87,9 @@ def choose_details(plan: Plan) -> None:
         )
 
 
-def choose_parameters(plan: Plan) -> None:
+def choose_parameters(plan: Plan, data: PreparedData) -> None:
     if plan.method in BLENDS:
-        _blend(plan)
+        _blend(plan, data)
     else:
         _member(plan, plan.defaults().members[0], prefix="")
     if plan.settings or has_field_in_error():
@@ -112,7 +113,7 @@ def _setting(plan: Plan, key: str, default: object) -> tuple[str, Any, Callable[
     return f"setting-{plan.method}-{key}", "auto" if value is None else value, change
 
 
-def _blend(plan: Plan) -> None:
+def _blend(plan: Plan, data: PreparedData) -> None:
     blend, methods = BLENDS[plan.method], single_methods()
     members, rule = st.columns([_COLUMNS - 1, 1])
     chosen = members.multiselect(
@@ -127,7 +128,7 @@ def _blend(plan: Plan) -> None:
         **bound(*_setting(plan, "rule", blend.rule)),
     )
     if chosen:
-        parts = plan.defaults().members
+        parts = plan.defaults_on(data).members
         for pane, member in zip(st.tabs([part.method.title for part in parts]), parts, strict=True):
             with pane:
                 _member(plan, member, prefix=f"{member.name}.")
