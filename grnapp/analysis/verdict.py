@@ -19,6 +19,7 @@ from grnapp.wording import count_of
 Level: TypeAlias = Literal["supported", "leads", "untested", "unsupported"]
 
 _FEWEST_LIKELY = 10
+_LEAST_PRECISION = 0.1
 _LEGIBLE = CutRule("legible")
 
 
@@ -54,7 +55,7 @@ def verdict_on(result: Result, design: Design, beating_chance: int | None) -> Ve
     level, headline = _of_expression(top, beating_chance, is_few=is_few)
 
     rule, count = _LEGIBLE, int(result.starting_cutoff.value)
-    if cuts and (balanced := _useful_balance(cuts, result)):
+    if cuts and (balanced := useful_balance(cuts, result)):
         rule, count = CutRule("f1"), balanced.edges
         if not beating_chance or beating_chance >= count:
             reasons.append(f"At the recommended cut-off, {balanced.precision:.0%} are.")
@@ -63,12 +64,12 @@ def verdict_on(result: Result, design: Design, beating_chance: int | None) -> Ve
     return Verdict(level, headline, (*reasons, *_on_chance(beating_chance), *scarcity), rule)
 
 
-def _useful_balance(cuts: KnownCuts, result: Result) -> KnownCut | None:
-    """The cut at the best F1, unless that is no better than chance or far too many."""
+def useful_balance(cuts: KnownCuts, result: Result) -> KnownCut | None:
+    """The cut at the best F1, unless that is no better than chance, too impure or too large."""
     balanced = cuts.best_f1() if cuts.top and cuts.top.beats_chance else None
     if balanced is None or is_implausibly_many(balanced.edges, result.ranking):
         return None
-    return balanced
+    return balanced if balanced.precision >= _LEAST_PRECISION else None
 
 
 def _of_learned(ranking: LearnedRanking, grades: Grades) -> tuple[Level, str, str, CutRule]:

@@ -1,9 +1,11 @@
 """The verdict weighs samples, chance and known edges, and sets the cut-off at which a run opens."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import grnapp
+from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 
 SIMULATION = simulate(80, 150, regulators=12, seed=1)
@@ -61,3 +63,16 @@ def test_a_remix_of_what_was_learned_says_so():
     for other, is_doubted in (learned.ranking, True), (alone, False):
         mixed = learned.own.beside(grnapp.combine({"a": alone, "b": other}, "mean"), "mixed")
         assert any("well-studied" in each for each in mixed.cut(10).cautions) == is_doubted
+
+
+def test_a_balance_at_which_hardly_an_edge_is_known_is_not_recommended():
+    rng = np.random.default_rng(0)
+    genes = tuple(f"g{n}" for n in range(1000))
+    scores = rng.random((50, 950), np.float32)
+    rows, columns = np.nonzero(rng.random(scores.shape) < np.where(scores > 0.9, 0.06, 0.015))
+    known = pd.DataFrame({"tf": np.take(genes, rows), "target": np.take(genes, 50 + columns)})
+    ranking = grnapp.Ranking(scores, genes[:50], genes[50:], "made up")
+    analysis = grnapp.Analysis.of(ranking, known=read_known_edges(known))
+    assert analysis.verdict.level == "leads"
+    assert analysis.known_cuts().best_f1().precision < 0.1
+    assert analysis.verdict.rule.kind == "legible"

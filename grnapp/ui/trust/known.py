@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from grnapp.analysis.rule import CutRule
+from grnapp.analysis.verdict import useful_balance
 from grnapp.evaluation.known_cuts import KnownCut
-from grnapp.trust.findings import is_implausibly_many
 from grnapp.ui.explorer.view import View
 from grnapp.ui.widgets import has_field_in_error, lasting_button, number_field
 
@@ -14,8 +14,7 @@ from grnapp.ui.widgets import has_field_in_error, lasting_button, number_field
 def show_known_cuts(view: View) -> None:
     st.subheader("Where would known edges cut?", anchor=False)
     cuts = view.kept("known-cuts", view.analysis, view.analysis.known_cuts)
-    balanced = cuts.best_f1()
-    if balanced is None:
+    if cuts.best_f1() is None:
         st.markdown(cuts.shortfall)
         return
     if cuts.top and not cuts.top.beats_chance:
@@ -24,7 +23,7 @@ def show_known_cuts(view: View) -> None:
     if view.analysis.verdict.level == "unsupported":
         st.markdown(f"Nowhere. {view.analysis.verdict.headline}")
         return
-    if not is_implausibly_many(balanced.edges, view.result.ranking):
+    if balanced := useful_balance(cuts, view.result):
         label, outcome = st.columns([2, 3], gap="large", vertical_alignment="center")
         label.markdown("**The best balance** of right and found edges (F1)")
         with outcome:
