@@ -39,16 +39,16 @@ def against_known_edges(view: View) -> None:
         f"{count_of(first.edges, 'known edge')} that could be ranked both ways, {verdict}."
     )
     result = view.result
-    if result.is_learned and title == view.title:
-        st.caption(
-            "Learning favours the gene with more known targets as the regulator, which takes no "
-            "data. The rankings from expression alone show what the data says about direction."
-        )
     listed = result.overlap and directionality(result.ranking, result.overlap, DEFAULT_EDGES)
     if title == view.title and listed and listed != first:
         st.caption(
             f"That is over the whole ranking. A table of only the best {DEFAULT_EDGES:,} edges "
             f"scores {listed.score:.1%}, because the pairs that it leaves out count as ties."
+        )
+    if result.is_learned and title == view.title:
+        st.caption(
+            "Learning favours the gene with more known targets as the regulator, which takes no "
+            "data. The rankings from expression alone show what the data says about direction."
         )
     show_figure(
         directionality_figure(scores),

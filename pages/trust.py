@@ -28,5 +28,5 @@ for section in sections:
 if view.key != MAIN:
     with st.container(horizontal=True, vertical_alignment="center"):
         own = inert(view.rankings.titles[MAIN])
-        st.markdown(f"Chance and stability are measured for the run's own result, {own}.")
-        st.button("Back to it", on_click=view.explore, args=[MAIN])
+        st.markdown(f"Chance and stability are measured on expression alone, for {own}.")
+        st.button("Show that ranking", on_click=view.explore, args=[MAIN])

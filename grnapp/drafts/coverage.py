@@ -31,7 +31,8 @@ def coverage_of(loaded: DraftData, name: str) -> Coverage | None:
         blank = list(given.index[(given == "").all(axis=1)])
         summary = f"{len(given) - len(blank):,} of {count_of(len(given), 'sample')} matched"
         how = "order" if loaded.inputs.pair_by_order else "name"
-        return _coverage(f"{summary} by {how}", {"of samples not described": blank})
+        filled = " and described" * bool(blank)  # An empty row matches, but tells nothing.
+        return _coverage(f"{summary} by {how}{filled}", {"of samples not described": blank})
     if name == "gene_names":
         genes = read["source"].genes
         named = sum(old != new for old, new in zip(genes, loaded.dataset.genes, strict=True))

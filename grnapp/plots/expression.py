@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 3000
 MOST_ROWS, MOST_COLUMNS = 40, 1000
+_LEGEND_ROW = 22
 
 
 def edge_figure(
@@ -27,16 +28,18 @@ def edge_figure(
     samples = _spread(len(data.samples), MOST_POINTS)
     x, y = data.values[np.ix_(samples, places([regulator, target], data.genes))].T
     titles = [f"{plain(shortened(gene, 24))} expression" for gene in (regulator, target)]
-    figure = new_figure(titles[0], titles[1], height=height, margin_t=40 if by else 6)
     groups = np.full(len(samples), "")
     if by is not None:
         groups = np.array(data.design.columns[by])[samples]
-    for index, group in enumerate(np.unique(groups)):
+    names = np.unique(groups)
+    height += _LEGEND_ROW * max(0, (len(names) - 1) // 2)  # Or the legend squeezes the points.
+    figure = new_figure(titles[0], titles[1], height=height, margin_t=40 if by else 6)
+    for index, group in enumerate(names):
         own = groups == group
         figure.add_scatter(
             x=x[own],
             y=y[own],
-            name=plain(group),
+            name=plain(group or "blank"),
             mode="markers",
             marker={
                 "color": colour(index),

@@ -73,7 +73,7 @@ def test_checks_filter_learn_and_add_draws(open_app, finished, press, words):
     app.radio(key="learn").set_value(True).run()
     assert view.result.ranking.method == "learned"
     assert "from counting each regulator's known targets" in words(app)
-    press(app.switch_page("pages/trust.py").run(), "Back to it")
+    press(app.switch_page("pages/trust.py").run(), "Show that ranking")
     settled(press(app, "Add draws"))
     larger, _ = Store().list()
     assert larger.finished

@@ -128,8 +128,9 @@ def _provenance_sentences(
         case Learned():
             yield from _provenance_sentences(provenance.expression, edges, data, references)
             yield (
-                f"Each edge was then given a probability, learned from the "
-                f"{len(provenance.prior):,} known edges of {provenance.prior.source or 'a table'}. "
+                f"Each edge was then given a probability, learned from those of the "
+                f"{len(provenance.prior):,} known edges of {provenance.prior.source or 'a table'} "
+                "that could be ranked. "
                 "A logistic regression weighed that ranking, the regulator's number of known "
                 "targets, and the gene's likeness to those targets (kernel ridge regression and "
                 "nearest neighbours). Every gene was scored without the known edges into it or "

@@ -32,7 +32,7 @@ from grnapp.plots.network import left_out, network_drawing
 from grnapp.plots.samples import distribution_figure, pca_figure
 from grnapp.plots.trust import chance_figure
 from grnapp.prepare.overview import principal_components, sample_quantiles
-from grnapp.ranking.provenance import inferences
+from grnapp.ranking.provenance import has_learned, inferences
 from grnapp.ranking.ranking import Edges
 from grnapp.wording import count_of, some_of
 
@@ -42,7 +42,8 @@ _TOP_REGULATORS, _TOP_EDGES = 15, 20
 def _network(network: CutNetwork) -> Iterator[Part]:
     yield (Text if network.verdict.level == "supported" else Caution)(str(network.verdict))
     yield from map(Caution, network.cautions)
-    basis = "expression and known edges" if network.result.is_learned else "expression alone"
+    is_informed = has_learned(network.result.ranking.provenance)
+    basis = "expression and known edges" if is_informed else "expression alone"
     yield Text(
         f"{network.description} Edges are hypotheses from {basis}: they show neither binding nor "
         "cause."
