@@ -25,6 +25,7 @@ from grnapp.read.edges.known import read_known_edges
 from grnapp.runs import Run, Store, job_queue, recipe_for
 from grnapp.runs.known import save_known_edges
 from grnapp.ui.explorer.choices import SAVED_VIEW
+from grnapp.ui.trust.tasks import CHANCE
 
 FIGURES = {"Network": 1, "Genes": 1, "Degrees": 1, "Compare": 2, "Direction": 1, "Evaluation": 2}
 MOVES = 6
@@ -132,7 +133,7 @@ def measure(page: Page, url: str, run: Run) -> None:
     first = {title: opening(page, title) for title in titles}
     beside = sliding(page, "Network", 300)
     print(f"Network's slider, beside the chance check: {median(beside):.2f} ({max(beside):.2f})")
-    page.get_by_text("Working out how many edges are chance").wait_for(state="hidden", timeout=0)
+    page.get_by_test_id("stSidebar").get_by_text(CHANCE).wait_for(state="hidden", timeout=0)
     again = [{title: opening(page, title) for title in titles} for _ in range(3)]
     print("\nSeconds; slider moves as median (slowest)")
     print(f"{'page':<12}{'first open':>12}{'open again':>12}{'from 300':>14}{'from 1,500':>14}")

@@ -45,12 +45,12 @@ def follow_tutorial(page: Page) -> None:
     press(page, "Next: run a method")
     press(page, "Start the run")
     press(page, "Explore the network")
-    page.get_by_text("Chance edges here").wait_for()
-    page.get_by_text("Known edges", exact=True).click()
+    page.get_by_text("beat shuffled genes").wait_for()
     save(page, "network")
 
     go_to(page, "Trust")
-    press(page, "Cut at 5% chance:")
+    page.get_by_text("Learn from them").click()
+    page.get_by_text("Lowest probability to keep").wait_for()
     save(page, "trust")
 
     go_to(page, "Genes")
