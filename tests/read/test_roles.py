@@ -282,3 +282,20 @@ def test_roles_are_saved_with_the_data():
     data = grnapp.load(saved(COUNTS), roles={"ctrl_1": "left out"})
     assert data.samples == tuple(SAMPLES[1:])
     assert data.inputs.choices["roles"] == ["ctrl_1=left out"]
+
+
+@pytest.mark.parametrize("summary", ["mean", "sum"])
+@pytest.mark.parametrize("table", [COUNTS, LOGS], ids=["counts", "logs"])
+def test_summaries_of_groups_are_found_under_names_in_a_series(table, summary):
+    groups = {"levelA": table.iloc[:, :4], "levelB": table.iloc[:, 4:]}
+    extra = {name: group.agg(summary, axis=1).round(3) for name, group in groups.items()}
+    with pytest.raises(ColumnRoleError, match=r"levelA, levelB are samples.*a mean or sum"):
+        read_dataset(table.assign(**extra))
+
+
+@pytest.mark.parametrize("naming", NAMINGS)
+def test_a_mean_of_counts_beside_fpkm_is_no_sample(naming):
+    table = FPKM.set_axis(NAMINGS[naming](8), axis=1)
+    level = COUNTS.mean(axis=1) * 12 * FPKM.median().mean() / COUNTS.median().mean()
+    with pytest.raises(ColumnRoleError, match="the column Abundanz is a sample"):
+        read_dataset(table.assign(Abundanz=level))

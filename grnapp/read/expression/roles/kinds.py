@@ -21,6 +21,7 @@ class Usual:
         self.fractional, self.negative = usual(each.fractional), usual(each.negative)
         self.variety = usual(each.distinct / np.maximum(each.filled, 1))
         self.distinct = usual(each.distinct)
+        self.is_even = usual(np.abs(each.middle - self.middle)) < 0.2 * self.middle
 
     def is_faint(self, column: int) -> bool:
         """Whether a failed library could look so: nothing high, and counts or much at the floor."""
@@ -63,6 +64,8 @@ class Usual:
             return "it has whole numbers, where the samples have fractions"
         if not each.negative[column] and self.negative > 0.3:
             return "it has no negative values, which the samples have"
+        if self.fractional > 0.8 and each.middle[column] > 8 * self.middle and self.is_even:
+            return "its values are far larger than the samples', as counts are beside FPKM"
         low, high, usual_low, usual_high = np.arcsinh(
             [each.low[column], each.high[column], self.low, self.high]
         )

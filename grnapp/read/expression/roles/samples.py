@@ -56,13 +56,16 @@ def judge_samples(
             i: Verdict("annotation", _HEADED, sure=headings.is_only_a_gene_fact(names[i]))
             for i in compress(judged, jury.is_headed)
         }
-    if not (jury.is_serial & jury.core).all():
+    jury.find_combinations()
+    if not jury.is_serial.all():
         outside = set(compress(judged, ~jury.core))
         serial = [i for i in columns if i not in outside and series[stems[i]] > 1]
         largest = [stem for stem, _ in series.most_common(_MOST_GROUPS)]
         groups = [serial, *([i for i in serial if stems[i] == stem] for stem in largest)]
         rows = some_rows(values)
-        jury.find_derived([dense(rows[:, each]) for each in groups if jury.has_series and each[1:]])
+        jury.find_summaries(
+            [dense(rows[:, each]) for each in groups if jury.has_series and each[1:]]
+        )
     return {i: verdict for place, i in enumerate(judged) if (verdict := jury.verdict(place))}
 
 
@@ -100,11 +103,13 @@ class _Jury:
             each.same_kind[np.argmax(support.sum(axis=1) * (weights > 0))] & (weights > 0)
         )
 
-    def find_derived(self, groups: list[Floats]) -> None:
+    def find_combinations(self) -> None:
+        for column in combinations(self.each.values, self.core | (self.follows & self.is_telling)):
+            self.derived[column] = "it is a mean or sum of other columns"
+
+    def find_summaries(self, groups: list[Floats]) -> None:
         """`groups` are the values of all samples and of each series, if names come in series."""
         values = self.each.values
-        for column in combinations(values, self.core | (self.follows & self.is_telling)):
-            self.derived[column] = "it is a mean or sum of other columns"
         suspects = np.flatnonzero(~self.is_serial).tolist()
         if len(suspects) > _MOST_SUMMARIES:
             suspects = suspects[: _MOST_SUMMARIES // 2] + suspects[-_MOST_SUMMARIES // 2 :]
@@ -163,7 +168,13 @@ class _Jury:
 
     def _is_typical(self, column: int) -> bool:
         """A summary is nearer to all samples than any of them is. Among ratios, none can tell."""
-        distances = 1 - self.resemblance[self.is_serial & self.core]
+        serial = self.is_serial & self.core
+        # Only counts differ in depth. Another level of anything else is another measure.
+        high = self.each.high
+        is_level = high[serial].min() / 1.3 <= high[column] <= 1.3 * high[serial].max()
+        if self.usual.fractional > 0.8 and not is_level:
+            return False
+        distances = 1 - self.resemblance[serial]
         distance = 1 - self.resemblance[column]
         return bool(self.is_telling and 0.7 * distances.min() < distance < 3 * distances.max())
 
