@@ -10,9 +10,14 @@ from functools import cache
 from itertools import product, takewhile
 from typing import TypeAlias
 
+TOOL_MARK = (
+    r"[._-]?(aligned|readspergene)"
+    r"|[._-](quant|abundances?|gene_abund|htseq(.counts?)?|featurecounts?)"
+)
+"""What tools add to a sample's name in the files that they write, in any case."""
 _TOOL_ENDING = re.compile(
-    r"([._-]?(aligned|readspergene)\..*|[._](gene_abund|genes\.results|markdup|dedup|trimmed|quant"
-    r"|sorted|sort|bam|sam|cram|cel|fastq|fq|gz|txt|tsv|csv|tab|out|sf|counts?|htseq|featurecounts)"
+    rf"({TOOL_MARK}|(?<=aligned)\..*|[._](genes\.results|markdup|dedup|trimmed"
+    r"|sorted|sort|bam|sam|cram|cel|fastq|fq|gz|txt|tsv|csv|tab|out|sf|counts?)"
     r"|_s\d+(_l00\d)?(_r[12])?_001|_s\d+_l00\d)+$"
 )
 _ACCESSION = re.compile(r"(?<![a-z])(gsm|[sed]r[rxs])\d{4,}")
@@ -81,6 +86,7 @@ def _rounds(samples: Sequence[str], column: Sequence[str]) -> Iterator[tuple[_Fo
         return re.sub(r"(?<=[a-z])\.(?=\d)", "", loose(name))  # wt1 for wt_1
 
     yield closed, closed
+    yield (lambda name: _unless_small(_ACCESSION.sub("", loose(name)).strip("."))), loose
     # Words are cut from one side only, or ctrl_1a would meet heat_1a.
     for trim in _trimmers(samples, loose):
         yield trim, loose
@@ -123,15 +129,18 @@ def _trimmers(names: Sequence[str], loose: _Form) -> Iterator[_Form]:
     def trimmer(start: int, end: int) -> _Form:
         def trim(name: str) -> str:
             parts = loose(name).split(".")
-            rest = ".".join(parts[start : len(parts) - end])
-            # A small number that is left would pair by order in disguise.
-            return "" if rest.isdigit() and len(rest) < 4 else rest
+            return _unless_small(".".join(parts[start : len(parts) - end]))
 
         return trim
 
     ends = range(min(last, _MOST_AFFIX_WORDS) + 1)
     starts = range(max(0, first - _MOST_AFFIX_WORDS), first + 1)
     yield from (trimmer(*cut) for cut in sorted(product({0, *starts}, ends), key=sum) if any(cut))
+
+
+def _unless_small(rest: str) -> str:
+    """A small number that is left of a name would pair by order in disguise."""
+    return "" if rest.isdigit() and len(rest) < 4 else rest
 
 
 def _shared_start(names: list[list[str]]) -> int:

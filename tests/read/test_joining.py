@@ -121,3 +121,29 @@ def test_a_row_that_excel_shows_as_dates_is_named(row):
     table.to_excel(content, engine="xlsxwriter")
     with pytest.raises(InputError, match=r"is a date.*format the cells as Number"):
         read_dataset(Upload("a.xlsx", content.getvalue()))
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_stacked_files_of_one_sample_are_a_long_table(index):
+    table = LONG.set_axis(["target_id", "sample", "est_counts"], axis=1).assign(tpm=LONG["v"] / 7)
+    assert_holds(read_dataset(saved(table, index=index)), COUNTS)
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_sample_folder_without_its_result_is_named(tmp_path, packed):
+    runs = tmp_path / "all" / "salmon"
+    for sample in SAMPLES:
+        (runs / sample / "logs").mkdir(parents=True)
+        (runs / sample / "logs" / "salmon_quant.log").write_text("started")
+        COUNTS[sample].rename("NumReads").rename_axis("Name").to_csv(runs / sample / "quant.sf")
+
+    def read():
+        folder = runs.parent
+        return read_dataset(shutil.make_archive(folder, "zip", folder) if packed else folder)
+
+    assert not read().warnings
+    (runs / "heat_2" / "quant.sf").unlink()
+    assert len(read().samples) == 5
+    assert read().warnings == (
+        "These folders have no file like quant.sf, so give no sample: heat_2.",
+    )

@@ -187,3 +187,11 @@ def test_a_sheet_from_r(name):
 def test_a_sheet_that_does_not_fit(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_titles_pair_with_the_names_of_geos_files():
+    titles = ["WT_1", "WT_2", "KO_1"]
+    samples = [f"GSM10000{i}_{title}" for i, title in enumerate(titles)]
+    assert list(read(sheet_of(titles), samples)["group"]) == ["g0", "g1", "g2"]
+    with pytest.raises(UnpairedSheetError):
+        read(sheet_of("123"), [f"GSM10000{i}_{i}" for i in (1, 2, 3)])

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import TypeVar
 
+from grnapp.data.sample_matching import TOOL_MARK
 from grnapp.errors import InputError
 from grnapp.read.cells import labels
 from grnapp.read.cells.files import is_hidden
+from grnapp.wording import some_of
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 
@@ -28,10 +30,7 @@ _BY_PRODUCT = re.compile(
     r"^readme|^md5|\.(summary|jcounts|log|err|json|ya?ml|md5?|html|pdf|png|sh|[bs]am|bai|gtf)$",
     re.IGNORECASE,
 )
-_TOOL_ENDING = re.compile(
-    r"[._-]?(ReadsPerGene|Aligned)$|[._-](quant|abundances?|gene_abund|htseq(.counts?)?|featurecounts?)$",
-    re.IGNORECASE,
-)
+_TOOL_ENDING = re.compile(f"({TOOL_MARK})$", re.IGNORECASE)
 
 
 def files_under(folder: Path) -> list[Path]:
@@ -63,6 +62,22 @@ def in_folder(paths: Sequence[Path], folder: Path) -> list[Path]:
     found = sample_files(paths)
     own = [path for path in found if path.parent == folder]
     return found if any(result.search(found[0].name) for result in _RESULTS) else own or found
+
+
+def lack_warnings(files: Collection[PurePath], folders: Iterable[PurePath]) -> tuple[str, ...]:
+    """Where each sample has a folder, one without the file is likely a run that failed."""
+    if len(files) < 2 or len({file.parent for file in files}) < len(files):
+        return ()
+    first = min(files)
+    root = next((up for up in first.parents if all(f.is_relative_to(up) for f in files)), first)
+
+    def tops(paths: Iterable[PurePath]) -> set[str]:
+        inside = (path.relative_to(root) for path in paths if path.is_relative_to(root))
+        return {top for path in inside for top in path.parts[:1] if not is_hidden(top)}
+
+    lacking = some_of(sorted(tops(folders) - tops(files)), 12)
+    warning = f"These folders have no file like {first.name}, so give no sample: {lacking}."
+    return (warning,) if lacking else ()
 
 
 def sample_names(paths: Sequence[PurePath]) -> list[str]:

@@ -63,16 +63,18 @@ def join_samples(tables: Mapping[str, Table], name: str, roles: Mapping[str, str
                 row_labels[key][row] = text
     notes = [f"Joined {count_of(len(tables), 'sample')} by gene name.", *first.notes]
     joined = Table(name, values, list(tables), row_labels, genes_in="rows", notes=notes)
-    joined.columns, joined.gene_names = ballot.columns(), shown
+    joined.columns, joined.gene_names, joined.warnings = ballot.columns(), shown, first.warnings
     return joined
 
 
 def is_one_sample(table: Table) -> bool:
     """Whether a table's several columns are all measures of a single sample."""
     keys = set(map(labels.heading_key, table.header or ()))
-    return (
-        _is_from_star(table) or bool(keys.intersection(_COUNT_HEADINGS)) or {"fpkm", "tpm"} < keys
-    )
+    if keys.intersection(_COUNT_HEADINGS) or {"fpkm", "tpm"} < keys:
+        # Such files, stacked into a long table, repeat their names.
+        names = next((c for c in table.row_labels.values() if not labels.is_counter(c)), [])
+        return 2 * len(set(names)) >= len(names)
+    return _is_from_star(table)
 
 
 def choose_values(ballot: Ballot, keys: Sequence[str]) -> str:

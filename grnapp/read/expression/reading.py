@@ -6,7 +6,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -78,7 +78,10 @@ def read_dataset(
             (genes_in, "as chosen") if genes_in else find_orientation(table, list(regulators or ()))
         )
         dataset = to_dataset(table, genes_in, chosen)
-        dataset = replace(dataset, orientation=f"Genes are in {genes_in}, {why}.")
+        warnings = *table.warnings, *dataset.warnings
+        dataset = replace(
+            dataset, orientation=f"Genes are in {genes_in}, {why}.", warnings=warnings
+        )
     if layer is not None and dataset.layer is None:
         raise InputError(f'{name} has no layers to choose from, so none called "{layer}".')
     return replace(
@@ -94,7 +97,7 @@ def _read(source: Source, sheet: str | None, layer: str | None) -> tuple[_Conten
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         if path.is_dir():
-            return _read_files(_folder_files(path), sheet, layer, path.resolve().name)
+            return _read_files(_folder_files(path), sheet, layer, path.absolute())
         if checksum := _hdf5_checksum(path):
             return hdf5.read_hdf5(path, layer), path.name, checksum
         return _read_files([path], sheet, layer)
@@ -138,23 +141,26 @@ def _hdf5_checksum(path: Path) -> str | None:
 
 
 def _read_files(
-    sources: Iterable[FileSource], sheet: str | None, layer: str | None, name: str = ""
+    sources: Iterable[FileSource], sheet: str | None, layer: str | None, folder: Path | None = None
 ) -> tuple[_Content, str, str]:
     packed = sorted(map(read_file, sources), key=_in_order)
     digests = [hashlib.sha256(file.content).hexdigest() for file in packed]
     checksum = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
-    name = name or name_of_files([file.name for file in packed])
+    name = folder.resolve().name if folder else name_of_files([file.name for file in packed])
     files = sorted(unpack(packed), key=_in_order)
     if any(file.content.startswith(b"%%MatrixMarket") for file in files):
         return tenx.read_tenx(files, name), name, checksum
     wanted = set(folders.sample_files([file.path for file in files]))
     others = dict.fromkeys(file.name for file in files if file.path not in wanted)
+    inner = [*folder.glob("*/"), *folder.glob("*/*/")] if folder else []
+    beside = [PurePosixPath(path.as_posix()) for path in inner] + [f.path.parent for f in files]
     files = [file for file in files if file.path in wanted]
     if files[0].content.startswith(hdf5.HDF5_SIGNATURE) and len(files) == 1:
         return hdf5.read_hdf5(files[0], layer), name, checksum
     if is_r_file(files[0].content) and len(files) == 1:
         return read_r(files[0], sheet, layer), name, checksum
     tables = [_read_table(file, sheet) for file in files]
+    tables[0].warnings = folders.lack_warnings(wanted, beside)
     if others:
         tables[0].notes.append(f"Passed over files that hold no samples: {some_of(others)}.")
     if len(tables) == 1 and not joining.is_one_sample(tables[0]):

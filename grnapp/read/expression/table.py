@@ -53,6 +53,7 @@ class Table:
     """For a table that was spread or joined: the roles in the files that it was made from."""
     gene_names: str | None = None
     """And which of its `row_labels` are to be shown."""
+    warnings: tuple[str, ...] = ()
 
     @property
     def corner(self) -> str:
