@@ -98,3 +98,10 @@ def test_signs_and_weights_follow_their_edges_into_a_ranking():
         edges.regulators, edges.targets, overlap.ranked_signs, overlap.ranked_weights, strict=True
     )
     assert set(found) == {(0, 0, 1, 0.75), (1, 0, -1, 0.5), (1, 1, 0, 1)}
+
+
+@pytest.mark.parametrize("negative", ["(0.25)", "0.25-"])
+def test_accounting_formats_keep_their_sign(negative):
+    known = read(listing("weight", "1", negative, "0.5"))
+    assert of_pairs(known, known.signs) == [1, -1, 1]
+    assert of_pairs(known, known.weights) == [1, 0.25, 0.5]

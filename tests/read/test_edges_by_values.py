@@ -157,3 +157,10 @@ def test_scores_between_two_sets_of_genes_are_no_expression_table():
 def test_edges_among_the_objects_of_an_r_file():
     known = read_known_edges(Path(__file__).parent / "r_files/workspace.RData", POOL)
     assert named(known) == {("TP53", "JUN"), ("MYC", "FOS")}
+
+
+def test_two_columns_under_foreign_headings_are_not_silently_reversed():
+    genes = [f"gene{i}" for i in range(20)]
+    file = file_of({"cible": genes[2:], "facteur": genes[:2] * 9})
+    with pytest.raises(InputError, match="'cible' has far more different genes than 'facteur'"):
+        read_known_edges(file, GenePool(tuple(genes)))

@@ -20,6 +20,7 @@ _GROUP_MARKS = " \u00a0\u202f\u2009'\u2019"
 _NUMBER = re.compile(
     rf"[-+\u2212]?((\d{{1,3}}([.,{_GROUP_MARKS}]\d{{3}})+|\d+)([.,]\d*)?|[.,]\d+)([eE][-+\u2212]?\d+)?"
     r"|[-+]?[Ii]nf(inity)?"
+    r"|\(\d+([.,]\d+)?\)|\d+[.,]\d+-"  # Negative, in a spreadsheet's accounting formats.
 )
 _PLAIN = str.maketrans("\u2212", "-", _GROUP_MARKS)
 _PLAIN_DECIMAL = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
@@ -52,7 +53,7 @@ class NumberStyle:
         if not _NUMBER.fullmatch(cell):
             return None
         grouping = "," if self.decimal == "." else "."
-        whole, mark, fraction = cell.translate(_PLAIN).partition(self.decimal)
+        whole, mark, fraction = _plain(cell).partition(self.decimal)
         first, *groups = whole.split(grouping)
         if groups and (first.lstrip("+-") in ("", "0") or any(len(g) != 3 for g in groups)):
             return None
@@ -67,7 +68,7 @@ def find_number_style(cells: Iterable[str], name: str) -> NumberStyle:
     cells = set(cells)
     if not any("," in cell for cell in cells) and any(map(_PLAIN_DECIMAL.fullmatch, cells)):
         return NumberStyle(".")
-    numbers = sorted(cell.strip().translate(_PLAIN) for cell in cells if is_number(cell))
+    numbers = sorted(_plain(cell.strip()) for cell in cells if is_number(cell))
     marked = [number for number in numbers if "," in number or "." in number]
     unclear = [number for number in marked if _EITHER_WAY.fullmatch(number)]
     votes = [_decimal_mark(number) for number in marked if not _EITHER_WAY.fullmatch(number)]
@@ -95,6 +96,10 @@ def check_late_points(values: Floats, name: str) -> None:
         find_number_style(
             (f"{value:.3f}".removesuffix(".000") for value in np.unique(values)), name
         )
+
+
+def _plain(number: str) -> str:
+    return "-" + number.strip("()-") if number[-1] in ")-" else number.translate(_PLAIN)
 
 
 def _decimal_mark(number: str) -> str:

@@ -29,7 +29,7 @@ def find_ends(name: str, grid: np.ndarray, pool: GenePool | None) -> ListLayout:
         return usual
     sample = grid[1 :: 1 + len(grid) // _SAMPLE]
     naming = [i for i in range(grid.shape[1]) if i in usual[:2] or _could_name(sample[:, i])]
-    if naming == [0, 1] and not usual.headed and _side_of(grid[0, 0]) is None:
+    if naming == [0, 1] and not (pool or usual.headed) and _side_of(grid[0, 0]) is None:
         return usual
     found = pool.find(sample[:, naming].ravel()) if pool else {}
     # Exact spellings count for a little more: the gene TP53 before the protein Tp53.
@@ -47,9 +47,9 @@ def find_ends(name: str, grid: np.ndarray, pool: GenePool | None) -> ListLayout:
     headed = headed or (is_new and do_match and ends != [0, 1])
     is_named = usual.is_named or ends[0] in sides[0] or ends[1] in sides[1]
     are_genes = not found or all(fits[i] for i in ends)
-    is_open = headed and are_genes and not is_named
+    is_open = (headed or (is_new and do_match)) and are_genes and not is_named
     if is_open and _is_target_first(name, grid[0, ends], sample[:, ends], pool):
-        ends.reverse()
+        return ListLayout(ends[1], ends[0], headed=True, is_named=False)
     return ListLayout(ends[0], ends[1], headed, is_named)
 
 
