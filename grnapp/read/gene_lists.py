@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from grnapp.data.gene_matching import GenePool
 from grnapp.read.cells.files import FileSource, Upload, is_workbook, read_single_file
 from grnapp.read.cells.numbers import is_number
 from grnapp.read.cells.r_objects import is_r_file
 from grnapp.read.cells.rows import starts_comment, text_lines
 from grnapp.read.cells.text_table import read_text_tables
-from grnapp.read.gene_table import GeneTables, Role, is_list_heading
+from grnapp.read.gene_table import GeneTables, is_list_heading
 
 # As Python and R write or print a list: ['a', 'b'], c("a", "b"), or [1] "a" "b".
 _QUOTED_CODE = re.compile(r"""\s*([\w.]+\s*(<-|=)\s*)?([\w.]*[\[({]\s*)+(\d+\]\s*)?["']""")
@@ -35,17 +34,20 @@ def read_gene_tables(source: FileSource) -> GeneTables:
     return GeneTables.of_tables(read_text_tables(file))
 
 
-def parse_gene_list(
-    text: str, pool: GenePool | None = None, role: Role = "targets"
-) -> tuple[str, ...]:
-    """The names in pasted text: apart by lines, commas, semicolons or spaces; code; or a table."""
+def parse_gene_list(text: str) -> tuple[str, ...]:
+    """The names in pasted text, as far as can be told without the data."""
+    return parse_gene_tables(text).choose(role="targets").value
+
+
+def parse_gene_tables(text: str) -> GeneTables:
+    """Pasted text: names apart by lines, commas, semicolons or spaces; code; or a table."""
     lines = _filled_lines(text.splitlines())
     names = _from_code("\n".join(lines))
     if not names and _is_table(lines):
-        return read_gene_tables(Upload("The pasted list", text.encode())).choose(pool, role).value
+        return read_gene_tables(Upload("The pasted list", text.encode()))
     if len(lines) > 1 and is_list_heading(lines[0]):
         del lines[0]
-    return GeneTables.of_names(names or (n for line in lines for n in _split(line))).names
+    return GeneTables.of_names(names or (n for line in lines for n in _split(line)))
 
 
 def _filled_lines(lines: Iterable[str]) -> list[str]:

@@ -257,3 +257,10 @@ def test_a_layer_is_chosen_and_a_matrix_side_is_asked_for(open_app):
     app.button(key="in-columns").click().run()
     known = prepared(app).known
     assert [known.genes[i] for i in (*known.regulators, *known.targets)] == ["JUN", "MYC"]
+
+
+def test_a_pasted_table_says_which_rows_it_left_out(open_app, press, words):
+    app = upload(open_app(), "table", "t.csv", table(["g1", "g2", "g3"], list("vwxyz")).to_csv())
+    app.text_area(key="regulators-text").set_value("gene\tIs TF?\ng1\tYes\ng2\tNo\ng3\tYes")
+    assert "1 gene without a yes" in words(press(app, "Use these regulators"))
+    assert prepared(app).regulators == ("g1", "g3")

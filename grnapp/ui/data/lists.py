@@ -1,18 +1,15 @@
 """Regulator and target lists, and the other files that go with a table."""
 
 from pathlib import Path
-from typing import cast
 
 import streamlit as st
 
-from grnapp.data.gene_matching import GenePool
 from grnapp.data.saved_inputs import sheet_rows
 from grnapp.drafts.coverage import coverage_of
 from grnapp.drafts.revising import DraftData
 from grnapp.prepare.inputs import label_of
 from grnapp.read.cells.files import Upload
-from grnapp.read.gene_lists import parse_gene_list
-from grnapp.read.gene_table import Role
+from grnapp.read.gene_lists import parse_gene_tables
 from grnapp.resources.downloads import REGULATOR_LISTS, fetch
 from grnapp.ui.data import questions, session
 from grnapp.ui.learning_switch import learning_switch
@@ -47,7 +44,7 @@ def file_input(loaded: DraftData, name: str) -> None:
         with ways[0]:
             _uploader(name)
         with ways[1]:
-            _paste(cast(Role, name), loaded.dataset.pool)
+            _paste(name)
         for way in ways[2:]:
             with way:
                 _public_lists()
@@ -91,7 +88,7 @@ def _show_reading(loaded: DraftData, name: str) -> None:
         st.button(f"Swap: regulators are in {other}", on_click=session.request, args=turn)
 
 
-def _paste(role: Role, pool: GenePool) -> None:
+def _paste(role: str) -> None:
     key = f"{role}-text"
     with st.form(f"{role}-form", border=False):
         st.text_area(
@@ -100,12 +97,19 @@ def _paste(role: Role, pool: GenePool) -> None:
             placeholder="Names, apart by lines, commas or spaces",
             label_visibility="collapsed",
         )
-        st.form_submit_button(f"Use these {role}", on_click=_use_pasted, args=[role, key, pool])
+        st.form_submit_button(f"Use these {role}", on_click=_use_pasted, args=[role, key])
 
 
-def _use_pasted(role: Role, key: str, pool: GenePool) -> None:
+def _use_pasted(role: str, key: str) -> None:
     text = st.session_state[key]
-    session.request(role, lambda: {role: parse_gene_list(text, pool, role)})
+    # A table is kept as a file, so that the column and rows taken from it are told as a file's are.
+    table = Upload("pasted table.txt", text.encode())
+
+    def given() -> tuple[str, ...] | Path:
+        pasted = parse_gene_tables(text)
+        return session.drafts().keep(table) if pasted.tables else pasted.names
+
+    session.request(role, lambda: {role: given()})
 
 
 def _public_lists() -> None:

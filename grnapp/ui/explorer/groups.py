@@ -10,7 +10,7 @@ from grnapp.network.comparing import measured_names
 from grnapp.network.enrichment import SMALLEST_GROUP, enrichment
 from grnapp.plots.expression import MOST_COLUMNS, MOST_ROWS, heat_map
 from grnapp.read.cells.files import Upload
-from grnapp.read.gene_lists import parse_gene_list
+from grnapp.read.gene_lists import parse_gene_tables
 from grnapp.read.gene_sets import read_gene_sets
 from grnapp.runs.gene_sets import gene_sets_saved_at, load_gene_sets, save_gene_sets
 from grnapp.ui.explorer.details import show_in_network
@@ -109,7 +109,10 @@ def show_enrichment(view: View) -> None:
             st.button("Remove", on_click=save_gene_sets, args=[view.run, "", {}])
     with right, errors_shown():
         sets = dict(saved)
-        if names := parse_gene_list(pasted, view.result.data.pool):
+        listed = parse_gene_tables(pasted).choose(view.result.data.pool, "targets")
+        for remark in *listed.notes, *listed.warnings:
+            st.caption(inert(remark))
+        if names := listed.value:
             sets["Your genes"] = list(names)
             matched = measured_names(names, view.result.data)
             misses = some_of(name for name in names if name not in matched)
