@@ -27,16 +27,9 @@ def against_known_edges(view: View) -> None:
         )
         return
     title, first = next(iter(scores.items()))
-    verdict = (
-        "better than chance"
-        if first.low > 0.5
-        else "worse than chance"
-        if first.high < 0.5
-        else "which chance alone could give"
-    )
     st.markdown(
         f"**{inert(title)}** points the right way for **{first.score:.0%}** of the "
-        f"{count_of(first.edges, 'known edge')} that could be ranked both ways, {verdict}."
+        f"{count_of(first.edges, 'known edge')} that could be ranked both ways, {first.verdict}."
     )
     result = view.result
     listed = result.overlap and directionality(result.ranking, result.overlap, DEFAULT_EDGES)

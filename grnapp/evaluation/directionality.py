@@ -29,6 +29,12 @@ class Directionality:
     ties: int
     """How many of them score the same as their reverse; each counts half."""
 
+    @property
+    def verdict(self) -> str:
+        if self.low > 0.5:
+            return "better than chance"
+        return "worse than chance" if self.high < 0.5 else "which chance alone could give"
+
 
 def directionality(
     ranking: Ranking, overlap: Overlap, top: int | None = None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 SMALLEST_GROUP = 3
+USUAL_FDR = 0.05
 _MOST_ROWS = 5000
 
 
@@ -76,6 +77,10 @@ def enrichment(network: Network, sets: Mapping[str, Collection[str]]) -> pd.Data
     return table.assign(
         genes=[", ".join(g for g in members[kind][name] if g in found[s]) for s, kind, name in rows]
     )
+
+
+def significant_count(table: pd.DataFrame) -> int:
+    return int((table["fdr"] <= USUAL_FDR).sum())
 
 
 def _membership(groups: Iterable[Iterable[str]], column_of: Mapping[str, int]) -> csr_array:

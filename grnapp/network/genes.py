@@ -61,8 +61,22 @@ def edges_into(result: AnnotatedRanking, gene: str) -> Edges:
 def known_edges_of(result: AnnotatedRanking, gene: str) -> Edges:
     """From the gene and into it, with or without evidence, best first."""
     edges = result.knowledge.edges if result.knowledge else result.cutter.best(0)
-    graph, number = result.graph(edges), result.number_of[gene]
-    return edges[(graph.sources == number) | (graph.targets == number)]
+    return _touching(result, edges, gene)
+
+
+def busiest_regulator(network: Network) -> str:
+    return str(network.result.genes[np.argmax(network.graph.degrees("out"))])
+
+
+def kept_edges_of(network: Network, gene: str) -> Edges:
+    """From the gene and into it, best first."""
+    return _touching(network.result, network.edges, gene)
+
+
+def kept_and_next(network: Network, edges: Edges, beyond: int) -> Edges:
+    """Of edges that run best first, those in the network and about `beyond` more."""
+    kept = network.holds(edges)
+    return edges[kept | (np.arange(len(edges)) < kept.sum() + beyond)]
 
 
 def edge_between(result: AnnotatedRanking, regulator: str, target: str) -> Edges:
@@ -96,6 +110,11 @@ def cutoff_with(network: Network, gene: str) -> Cutoff | None:
         return network.unfiltered.cutoff
     rank = entry_rank(network.result, gene)
     return Cutoff("edges", rank) if rank else None
+
+
+def _touching(result: AnnotatedRanking, edges: Edges, gene: str) -> Edges:
+    graph, number = result.graph(edges), result.number_of[gene]
+    return edges[(graph.sources == number) | (graph.targets == number)]
 
 
 def _best_first(scores: np.ndarray) -> np.ndarray:

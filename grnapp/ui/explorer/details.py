@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from grnapp.network.genes import edge_between
+from grnapp.network.genes import edge_between, kept_edges_of
 from grnapp.network.knowledge import NEW, NOT_SEEN, SUPPORTED
 from grnapp.network.signs import sign_phrase
 from grnapp.plots.expression import MOST_POINTS, edge_figure
@@ -69,10 +69,8 @@ def show_in_network(view: View, genes: list[str], steps: int = 1) -> None:
 
 def _gene(view: View, gene: str) -> None:
     st.markdown(gene_summary(view, gene))
-    network, number = view.network, view.result.number_of[gene]
-    own = (network.graph.sources == number) | (network.graph.targets == number)
-    if own.any():
-        table = view.result.table(network.edges[own])
+    if len(own := kept_edges_of(view.network, gene)):
+        table = view.result.table(own)
         show_table(view, table.filter(["regulator", "target", "status", "rank", "sign"]), rows=6)
     with st.container(horizontal=True):
         if st.button("More about it", type="primary"):

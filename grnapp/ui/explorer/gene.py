@@ -1,10 +1,16 @@
 """One gene's regulators and targets."""
 
-import numpy as np
 import streamlit as st
 
 from grnapp.errors import InputError
-from grnapp.network.genes import edges_from, edges_into, find_gene, known_edges_of
+from grnapp.network.genes import (
+    busiest_regulator,
+    edges_from,
+    edges_into,
+    find_gene,
+    kept_and_next,
+    known_edges_of,
+)
 from grnapp.network.knowledge import SUPPORTED
 from grnapp.ranking.ranking import Edges
 from grnapp.ui.explorer.details import gene_summary, show_edge, show_in_network
@@ -28,7 +34,7 @@ _ENDS = {
 
 def show_gene(view: View) -> None:
     result = view.result
-    name = view.chosen("gene") or result.genes[np.argmax(view.network.graph.degrees("out"))]
+    name = view.chosen("gene") or busiest_regulator(view.network)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.text_input(
             "Gene",
@@ -77,10 +83,9 @@ def show_gene(view: View) -> None:
 
 
 def _edges(view: View, gene: str, edges: Edges, side: str) -> None:
-    kept = view.network.holds(edges)
-    shown = kept | (np.arange(len(edges)) < kept.sum() + _BEYOND_THE_CUTOFF) | (side == _KNOWN)
-    table = view.network.result.table(edges[shown])
-    table.insert(2, "kept", kept[shown])
+    shown = edges if side == _KNOWN else kept_and_next(view.network, edges, _BEYOND_THE_CUTOFF)
+    table = view.network.result.table(shown)
+    table.insert(2, "kept", view.network.holds(shown))
     first = [*_ENDS[side], "kept", "rank", "sign"]
     rest = [name for name in table if name not in (*first, "regulator", "target", "score")]
     rest.sort(key=lambda name: name == "correlation")
@@ -90,7 +95,7 @@ def _edges(view: View, gene: str, edges: Edges, side: str) -> None:
             view, table[first + rest], rows=11, select=f"edges-{view.key}-{gene}-{side}"
         )
         every = "Every known edge" if side == _KNOWN else "Every candidate"
-        which = every if shown.all() else f"The best {len(table):,} of {len(edges):,}"
+        which = every if len(shown) == len(edges) else f"The best {len(table):,} of {len(edges):,}"
         which += ", past the cut-off too"
         if side == _KNOWN:
             which += f"; {(table['status'] == SUPPORTED).sum():,} supported here"

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from grnapp.network.comparing import measured_names
-from grnapp.network.enrichment import SMALLEST_GROUP, enrichment
+from grnapp.network.enrichment import SMALLEST_GROUP, USUAL_FDR, enrichment, significant_count
+from grnapp.network.groups import module_leaders, module_table, regulon_table
 from grnapp.plots.expression import MOST_COLUMNS, MOST_ROWS, heat_map
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import parse_gene_tables
@@ -20,20 +21,12 @@ from grnapp.ui.explorer.view import View
 from grnapp.ui.text import errors_shown, inert
 from grnapp.wording import count_of, shortened, some_of
 
-_FDR = 0.05
-
 
 def show_regulators(view: View) -> None:
-    network = view.network
-    regulons, table = network.regulons(), network.node_table()
-    table = table[table["out_degree"] > 0].rename(columns={"gene": "regulator"})
-    table["regulon"] = [", ".join(regulons[gene]) for gene in table["regulator"]]
+    regulons, table = view.network.regulons(), regulon_table(view.network)
     left, right = st.columns(2, gap="medium")
     with left:
-        columns = ["regulator", "out_degree", "new_targets", "centrality", "module", "regulon"]
-        row = show_table(
-            view, table.filter(columns), select=f"regulators-{view.key}-{view.network.cutoff}"
-        )
+        row = show_table(view, table, select=f"regulators-{view.key}-{view.network.cutoff}")
         st.caption("A regulon is a regulator's targets at this cut-off. Tick a row to see it.")
     gene = table["regulator"].iloc[row]
     with right:
@@ -42,19 +35,7 @@ def show_regulators(view: View) -> None:
 
 
 def show_modules(view: View) -> None:
-    import pandas as pd
-
-    network = view.network
-    modules, regulons = network.module_genes(), network.regulons()
-    leaders = [[gene for gene in genes if gene in regulons] or genes for genes in modules.values()]
-    table = pd.DataFrame(
-        {
-            "module": list(modules),
-            "size": [len(genes) for genes in modules.values()],
-            "led_by": [some_of(genes, 3) for genes in leaders],
-            "genes": [", ".join(genes) for genes in modules.values()],
-        }
-    )
+    modules, table = view.network.module_genes(), module_table(view.network)
     left, right = st.columns(2, gap="medium")
     with left:
         row = show_table(view, table, select=f"modules-{view.key}-{view.network.cutoff}")
@@ -62,7 +43,7 @@ def show_modules(view: View) -> None:
     number = table["module"].iloc[row]
     with right:
         title = f"Module {number}: {count_of(len(modules[number]), 'gene')}"
-        _group(view, title, modules[number], leaders[row][:5])
+        _group(view, title, modules[number], module_leaders(view.network)[number][:5])
 
 
 def _group(view: View, title: str, genes: Sequence[str], leaders: list[str]) -> None:
@@ -128,8 +109,8 @@ def show_enrichment(view: View) -> None:
         table = view.kept(
             "enrichment", (network, saved_at, names), lambda: enrichment(network, sets)
         )
-        enriched = int((table["fdr"] <= _FDR).sum())
-        st.markdown(f"**{count_of(enriched, 'enrichment')}** at a false discovery rate of 5%.")
+        enriched = count_of(significant_count(table), "enrichment")
+        st.markdown(f"**{enriched}** at a false discovery rate of {USUAL_FDR:.0%}.")
         if len(table):
             columns = ["group", "kind", "shared", "group_size", "fold", "p", "fdr", "genes"]
             show_table(view, table[["gene_set", *columns] if saved else columns], rows=10)
