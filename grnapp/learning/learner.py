@@ -47,7 +47,9 @@ def learn(
         course = _Course(ranking, data, overlap)
         monitor.advance("genes", 1)
         blends = map_chunks(lambda part: course.teach(part.start, monitor), FOLDS + 1, 1)
-        calls, accuracy = learn_signs(course.genes, course.signs, course.lessons)
+        calls, accuracy = learn_signs(
+            course.genes, course.signs, course.probabilities, course.lessons
+        )
 
         intercept, slope = blends[-1].unstudied
         scores = expit(intercept + slope * course.all_ranks, out=course.all_ranks)

@@ -7,12 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logit
 
-from grnapp.arrays import Bools, Ints
+from grnapp.arrays import Bools, Floats, Ints
 from grnapp.learning.blending import regress
 from grnapp.learning.genes import Genes
 
 LEAST_ACCURACY = 0.8
 _FEWEST_CALLS = 20
+_PLAUSIBLE = 0.05
+"""A pair that is hardly an edge has no sign."""
 
 
 class Calls(NamedTuple):
@@ -21,10 +23,11 @@ class Calls(NamedTuple):
     signed: int
     signs_called: int = 0
     signs_right: int = 0
+    signs_commoner: int = 0
 
 
 def learn_signs(
-    genes: Genes, signs: csr_array, lessons: Sequence[tuple[Ints, Ints]]
+    genes: Genes, signs: csr_array, probabilities: Floats, lessons: Sequence[tuple[Ints, Ints]]
 ) -> tuple[Ints | None, Calls]:
     """`signs` is genes x regulators; each lesson has teachers, and the genes that they speak of.
 
@@ -48,12 +51,13 @@ def learn_signs(
     odds = np.tensordot(weights, terms, 1) + intercept
     calls = np.zeros(signs.shape, np.int8)
     for sign in 1, -1:
-        is_sure = is_taught & (sign * odds > logit(LEAST_ACCURACY))
+        is_sure = is_taught & (probabilities >= _PLAUSIBLE) & (sign * odds > logit(LEAST_ACCURACY))
         if _is_accurate(truth[is_sure[pairs]] == (sign > 0)):
             calls[is_sure] = sign
     made = calls[pairs]
-    right = int(np.sum(made == np.where(truth, 1, -1)))
-    return calls if made.any() else None, Calls(len(truth), int(np.sum(made != 0)), right)
+    right, called = int(np.sum(made == np.where(truth, 1, -1))), truth[made != 0]
+    commoner = int(np.bincount(called, minlength=1).max())
+    return calls if made.any() else None, Calls(len(truth), len(called), right, commoner)
 
 
 def _is_accurate(right: Bools) -> bool:

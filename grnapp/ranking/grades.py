@@ -25,6 +25,8 @@ class Grades:
     """The known edges with a sign. Held out, some were given one, and some of those rightly."""
     signs_called: int = 0
     signs_right: int = 0
+    signs_commoner: int = 0
+    """How many of those calls the commoner sign alone would have got right."""
 
     @property
     def data_adds(self) -> bool:
@@ -55,8 +57,8 @@ class Grades:
             return "Learning did no better than expression alone. More known edges would help."
         if self.is_mostly_count:
             return (
-                "Most of the gain is that some regulators are well studied. The data adds a "
-                "little, so compare genes within a regulator."
+                "Learning gained mostly because some regulators are well studied. Your data adds "
+                "a little, so compare genes within a regulator."
             )
         return "Learning worked: your data tells a regulator's targets from other genes."
 
@@ -80,6 +82,7 @@ class Grades:
         if self.signs_called:
             sentences.append(
                 f"A sign was called for {self.signs_called:,} of {self.signed:,} held-out "
-                f"signed edges, and was right in {self.signs_right / self.signs_called:.0%}."
+                f"signed edges, and was right in {self.signs_right / self.signs_called:.0%}; "
+                f"always naming the commoner gives {self.signs_commoner / self.signs_called:.0%}."
             )
         return " ".join(sentences)

@@ -65,6 +65,7 @@ def test_hidden_genes_are_found_with_true_probabilities(ranking):
 def test_signs_are_learned_where_they_can_be(ranking):
     called = (ranking.signs != 0) & (TRUTH != 0) & HIDDEN
     assert called.sum() > 100
+    assert not ranking.signs[ranking.scores < 0.05].any()
     assert np.mean(ranking.signs[called] == TRUTH[called]) > 0.9
     assert learned(TRUTH * RANDOM.choice([-1, 1], TRUTH.shape)).signs is None
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grnapp.arrays import Ints
-from grnapp.data.design import Design, level_count
+from grnapp.data.design import Design, is_unknown, level_count
 from grnapp.wording import count_of
 
 _TRUSTED_UNITS = 30
@@ -13,6 +13,8 @@ def design_phrase(design: Design) -> str:
     """Such as "12 conditions x 3 replicates, in 2 batches"."""
     size = count_of(design.size, "cell" if design.are_cells else "sample")
     conditions = level_count(design.conditions)
+    if design.are_cells and len(named := design.columns_with("condition")) == 1:
+        conditions -= any(map(is_unknown, set(design.columns[named[0]])))  # Unlabelled cells.
     treated = count_of(conditions, "condition") if conditions > 1 else ""
     course = _course(design)
     if design.are_cells:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from grnapp.analysis.rule import CutRule
 from grnapp.plots.trust import HOW_TO_READ_CHANCE, chance_figure
+from grnapp.prepare.design.describing import design_summary
 from grnapp.runs import Run
 from grnapp.trust.chance import USUAL_LEVEL, cost_in_runs
 from grnapp.trust.decoys import why_no_decoys
@@ -44,7 +45,6 @@ def show_chance(view: View) -> None:
                 "Shuffled copies of your genes attract too many edges for any cut-off to be safe. "
                 "Do not build on single edges from this run."
             )
-            st.page_link("pages/data.py", label="Change the data", icon=":material/table:")
         with st.container(gap="xsmall"):
             for level, count in counts.items():
                 if count and not (is_refuted or is_implausibly_many(count, view.result.ranking)):
@@ -60,7 +60,7 @@ def _offer_chance(run: Run) -> None:
         st.markdown(
             "There are too few independent units to tell. More conditions or individuals help most."
         )
-        st.page_link("pages/data.py", label="See the design", icon=":material/table:")
+        st.caption(inert(f"The design: {design_summary(run.data.design)}."))
         return
     st.markdown(
         "Any method finds edges, even in noise. This check mixes shuffled copies of your "
