@@ -78,8 +78,12 @@ class CutRule:
     def is_by_evidence(self) -> bool:
         return self.kind == "chance" or self.needs_known_edges
 
+    @property
+    def needs_expression_alone(self) -> bool:
+        return self.kind == "chance" or self.least_stability > 0
+
     def require_for_learned(self) -> None:
-        if self.kind == "chance" or self.least_stability:
+        if self.needs_expression_alone:
             raise InputError(
                 "Chance and stability are measured on expression alone. Cut what was learned by "
                 "its probability, as in probability=0.3."

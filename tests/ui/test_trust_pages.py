@@ -134,13 +134,18 @@ def test_a_gene_that_the_filter_hides_can_be_brought_in(filtered, press, words):
     assert hidden in view.network.graph.nodes
 
 
-def test_a_cut_by_chance_keeps_its_reason_when_known_edges_are_added(open_app, finished, download):
+@pytest.mark.parametrize("is_learnable", [False, True])
+def test_a_cut_by_chance_keeps_its_reason_when_known_edges_are_added(
+    open_app, finished, download, is_learnable
+):
     run = finished()
     app = settled(open_app("trust", run=run.id))
     next(each for each in app.button if each.label.startswith("Cut at 5% chance")).click().run()
     uploader = app.switch_page("pages/evaluation.py").run().file_uploader[0]
-    uploader.upload("known.csv", SIMULATION.edges[:15].to_csv(index=False).encode()).run()
-    assert app.radio(key="learn").disabled
+    known = SIMULATION.edges if is_learnable else SIMULATION.edges[:15]
+    uploader.upload("known.csv", known.to_csv(index=False).encode()).run()
+    assert app.radio(key="learn").disabled != is_learnable
+    assert ("Learned" in " ".join(app.selectbox(key="explored").options)) == is_learnable
     report = download(app.switch_page("pages/export.py").run(), "download-report").decode()
     assert "<h2>Known edges</h2>" in report
     assert "chance edges within 5%" in report.partition("<h2>Methods</h2>")[2]

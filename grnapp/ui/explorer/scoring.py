@@ -60,7 +60,12 @@ def choose_known_edges(view: View) -> None:
             upload = Upload(file.name, file.getvalue())
             edges = known_edges_for(upload, view.run.data, side)
             is_wanted = known is None or view.rankings.own.prior is not None
-            _use(view, edges, is_wanted and not why_no_learning(edges, view.run.data))
+            learn = is_wanted and not why_no_learning(edges, view.run.data)
+            if view.rule.needs_expression_alone:  # The learned ranking could not be cut as chosen.
+                view.stay()
+                use_known_edges(view.run, edges, learn=learn)
+            else:
+                _use(view, edges, learn)
             st.session_state["known-uploads"] = uploads + 1
             st.rerun()
 

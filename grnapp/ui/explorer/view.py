@@ -118,6 +118,10 @@ class View:
             rule = self.network.rule_on(self.rankings[key].result, rule)
         self._change(ranking=key, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
+    def stay(self) -> None:
+        """With this ranking, even if the run comes to stand for another."""
+        self._change(ranking=self.key)
+
     def start_over(self) -> None:
         """With the ranking that the run now stands for, at its recommended cut-off."""
         rule = replace(Choices().rule, only_new=self.choices.rule.only_new)
