@@ -14,6 +14,10 @@ def table(seed):
 
 
 def pick(page, box, option):
+    # A click while its section unfolds would scroll, which closes the list.
+    page.wait_for_function(
+        "!document.getAnimations().some(a => a.effect.target.matches('details'))"
+    )
     page.locator(f".st-key-prepare-{box} input").click()
     page.get_by_role("option", name=option).click()
 
@@ -47,7 +51,7 @@ def test_back_and_a_restart_show_the_latest_table(page, start_server, restart):
 
 
 def test_escape_keeps_a_choice_and_a_typed_error_stops_the_next_step(server, new_page):
-    page = new_page(viewport={"width": 1366, "height": 2000})  # Scrolling closes a list of options.
+    page = new_page(viewport={"width": 1366, "height": 2600})  # Scrolling closes a list of options.
     main = page.get_by_test_id("stMain")
     page.goto(server.url())
     press(page, "RNA-seq counts")
@@ -58,7 +62,7 @@ def test_escape_keeps_a_choice_and_a_typed_error_stops_the_next_step(server, new
         page.keyboard.press("Escape")
     page.get_by_text("Undo or add steps").click()
     pick(page, "batch_column", "batch")
-    expect(main).to_contain_text("3 batches")
+    expect(main).to_contain_text("within the 3 batches")
     page.locator(".st-key-prepare-batch_column input").click()
     for _ in range(2):
         page.keyboard.press("Escape")
@@ -67,5 +71,5 @@ def test_escape_keeps_a_choice_and_a_typed_error_stops_the_next_step(server, new
     press(page, "Next: run a method")
     expect(main).to_contain_text("Enter 2 or more")
     expect(page.get_by_role("button", name="Next: run a method")).to_be_disabled()
-    expect(main).to_contain_text("3 batches")
+    expect(main).to_contain_text("within the 3 batches")
     expect(main).to_contain_text("Kept only 48 samples")
