@@ -48,7 +48,8 @@ class Checklist:
         elif self.rule.kind == "probability":
             raise InputError(NO_PROBABILITIES)
         if known := known or prior:
-            require_overlap(known, data)
+            for edges in {known, prior or known}:
+                require_overlap(edges, data)
             if prior or "tuning" in self.wanted:
                 require_prior(prior or known, data)
         elif "tuning" in self.wanted or self.rule.needs_known_edges:

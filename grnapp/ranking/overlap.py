@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 Absent: TypeAlias = Literal["auto", "drop", "miss"]
 """What becomes of a known edge with a gene that the ranking lacks."""
 
+_FEWEST_TO_SEEM_REVERSED = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
@@ -85,7 +87,16 @@ class Overlap:
 
 
 def require_overlap(known: KnownEdges, data: PreparedData) -> Overlap:
-    """Refuse known edges that no ranking of this data could hold."""
+    """Refuse known edges that no ranking of this data could hold, or that are reversed."""
+    listed = set(data.regulators)
+    matched = sole_genes(known.genes, data.genes, data.aliases)
+    is_listed = np.array([matched.get(gene) in listed for gene in known.genes])
+    leaving, entering = is_listed[known.regulators].mean(), is_listed[known.targets].mean()
+    if entering > max(0.5, 3 * leaving) and len(known) >= _FEWEST_TO_SEEM_REVERSED:
+        raise InputError(
+            f"The known edges seem reversed: {entering:.0%} of them end in a listed regulator, and "
+            f"{leaving:.0%} start from one. Check that the regulator comes first."
+        )
     return find_overlap(unscored(data), known, aliases=data.aliases)
 
 

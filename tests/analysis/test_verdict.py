@@ -76,3 +76,11 @@ def test_a_balance_at_which_hardly_an_edge_is_known_is_not_recommended():
     assert analysis.verdict.level == "leads"
     assert analysis.known_cuts().best_f1().precision < 0.1
     assert analysis.verdict.rule.kind == "legible"
+
+
+@pytest.mark.parametrize("use", ["known", "prior"])
+def test_reversed_edges_are_refused_though_a_few_fit(use):
+    turned = SIMULATION.edges.rename(columns={"regulator": "target", "target": "regulator"})
+    assert turned["regulator"].isin(SIMULATION.regulators).any()
+    with pytest.raises(grnapp.InputError, match="seem reversed"):
+        analysed(**{use: turned})
