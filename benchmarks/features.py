@@ -11,6 +11,7 @@ import grnapp
 from benchmarks.sets import BenchmarkSet, find_sets
 from benchmarks.tables import print_table
 from grnapp.arrays import Floats
+from grnapp.learning.learner import learn
 from grnapp.prepare.preparation import prepare
 from grnapp.read.expression.reading import read_dataset
 from grnapp.read.gene_lists import read_gene_list
@@ -41,6 +42,7 @@ def _steps(benchmark: BenchmarkSet, folder: Path) -> dict[str, float]:
         "Evaluate": partial(grnapp.evaluate, ranking, known),
         "Chance level": checks.chance,
         "Stability": checks.stability,
+        "Learn from known edges": partial(learn, ranking, data, known),
     }
     for ending, top in _EXPORTS:
         steps[f"Save up to {top:,} edges as .{ending}"] = partial(
