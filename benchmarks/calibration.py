@@ -46,7 +46,7 @@ def table_of(values: Floats, regulators: int | None = None) -> PreparedData:
 
 def rank(data: PreparedData, recipe: Recipe, seed: int = 0) -> tuple[Inference, Ranking]:
     inference = Inference(data, recipe, seed, Threads(1))
-    return inference, inference.run()[0]
+    return inference, inference.ranking()
 
 
 def noise(_: Path) -> None:

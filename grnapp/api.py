@@ -128,7 +128,7 @@ def save(
         data: The result of `grnapp.load`, for a ranking that was not inferred from it. With it,
             edges get a sign and a correlation.
         top: How many edges to write, a rule such as "chance=0.05", or None for all. The default
-            is the command's: 100,000 edges for a table, and a legible picture for a report.
+            is the command's: 100,000 edges for a table, and the recommended cut for a report.
         format: The name of a format that shares its ending, such as "dream" or "nodes".
 
     Raises:

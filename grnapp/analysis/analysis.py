@@ -89,9 +89,9 @@ class Analysis:
         """The one whose checks speak for this: of expression alone, if this is learned."""
         return self.parent if self.parent and self.result.is_learned else self
 
-    def final(self, *, monitor: Monitor | None = None) -> Analysis:
+    def final(self) -> Analysis:
         """What was learned from the prior, or this analysis itself if there is none."""
-        return self.learn(monitor=monitor) if self.prior else self
+        return self.learn() if self.prior else self
 
     def beside(self, ranking: Ranking, title: str) -> Analysis:
         """Of another ranking of the same data. This one's doubts go with it."""

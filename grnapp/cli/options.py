@@ -37,8 +37,8 @@ Top = Annotated[
     typer.Option(
         min=1,
         metavar="N",
-        help="Keep the best N edges. Default: 100,000; for .html and .zip, as many as make a "
-        "legible picture; for pySCENIC and decoupler, all.",
+        help="Keep the best N edges. Default: 100,000; for .html and .zip, the recommended "
+        "cut-off; for pySCENIC and decoupler, all.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -11,10 +11,10 @@ from grnapp.engine.progress import Monitor
 from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
-from grnapp.inference.running import Journal, run_recipe, versions
+from grnapp.inference.running import run_recipe, versions
 from grnapp.inference.timing import settled
 from grnapp.methods.problem import stream_key
-from grnapp.methods.recipe import Member, Recipe
+from grnapp.methods.recipe import Recipe
 from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.ranking.provenance import Inferred
 from grnapp.ranking.ranking import Ranking
@@ -35,23 +35,13 @@ class Inference:
         # Checks alter the data, and must not thereby alter the form of the inference.
         object.__setattr__(self, "recipe", settled(self.data, self.recipe))
 
-    def ranking(self, monitor: Monitor | None = None, journal: Journal | None = None) -> Ranking:
+    def ranking(self, monitor: Monitor | None = None) -> Ranking:
         """With its provenance."""
         ranking = run_recipe(
-            self.data,
-            self.recipe,
-            seed=self.seed,
-            executor=self.executor,
-            monitor=monitor,
-            journal=journal,
+            self.data, self.recipe, seed=self.seed, executor=self.executor, monitor=monitor
         )
         recipe = SavedRecipe.of(self.recipe)
         return ranking.inferred_as(Inferred(self.data, recipe, self.seed, versions()))
-
-    def run(self, monitor: Monitor | None = None) -> tuple[Ranking, dict[str, Ranking]]:
-        """The ranking, and its members' uncorrected scores."""
-        kept = _KeptMembers()
-        return self.ranking(monitor, kept), kept.raw
 
     def rerun(self, data: PreparedData, monitor: Monitor, *labels: object) -> Ranking:
         """The same recipe on `data`, with random draws of its own for these labels."""
@@ -61,28 +51,9 @@ class Inference:
     def random(self, *labels: object) -> np.random.Generator:
         return np.random.default_rng(stream_key(self.seed, *labels))
 
-    def shuffled_samples(self, *labels: object) -> Ints:
-        """The samples in a random order that does not depend on their order in the file."""
-        return self.random(*labels).permutation(by_name(self.data))
-
-
-class _KeptMembers:
-    """A journal that lasts for one attempt."""
-
-    def __init__(self) -> None:
-        self.raw: dict[str, Ranking] = {}
-
-    def save_member(self, member: Member, raw: Ranking, cost: float) -> None:
-        self.raw[member.name] = raw
-
-    def load_member(self, name: str) -> None: ...
-
-    def load_tally(self, name: str, blocks: object) -> None: ...
-
-    def save_tally(self, name: str, blocks: object, tally: object) -> None: ...
-
 
 def by_name(data: PreparedData) -> Ints:
+    """The samples in an order that does not depend on their order in the file."""
     return np.argsort(np.array(data.samples, object), kind="stable")
 
 

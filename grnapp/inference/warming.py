@@ -8,7 +8,7 @@ from grnapp.errors import InputError
 from grnapp.kernels.lanes import LANES
 from grnapp.methods.base import Solver
 from grnapp.methods.problem import Problem
-from grnapp.methods.recipe import Member, Recipe, ensemble_sizes, resized
+from grnapp.methods.recipe import Member, Recipe, ensemble_sizes
 
 PROBE_DRAWS = 200
 _SAMPLES = 24
@@ -32,4 +32,4 @@ def tiny_solver(member: Member) -> Solver:
 def short_solver(member: Member, problem: Problem) -> Solver:
     """The member's solver, with an ensemble of at most PROBE_DRAWS."""
     sizes = {key: min(size, PROBE_DRAWS) for key, size in ensemble_sizes(member).items()}
-    return member.method.solver(problem, resized(member, sizes).parameters, 0)
+    return member.method.solver(problem, member.changed(**sizes).parameters, 0)

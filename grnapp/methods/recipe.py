@@ -149,10 +149,6 @@ def ensemble_sizes(member: Member) -> dict[str, int]:
     }
 
 
-def resized(member: Member, sizes: Mapping[str, int]) -> Member:
-    return member.changed(**sizes)
-
-
 Effort: TypeAlias = Literal["quick", "standard", "thorough"]
 
 EFFORTS: Mapping[Effort, float] = {"quick": 0.25, "standard": 1, "thorough": 4}
@@ -171,5 +167,5 @@ def recipe_for(
             for key, size in ensemble_sizes(member).items()
             if given.isdisjoint({key, f"{member.name}.{key}"})
         }
-        members.append(resized(member, sizes))
+        members.append(member.changed(**sizes))
     return replace(recipe, members=tuple(members))

@@ -9,13 +9,12 @@ from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import GeneMatch, match_genes
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError, blaming
-from grnapp.prepare import cleaning, selecting, transforming
+from grnapp.prepare import cleaning, selecting, transforming, weak_genes
 from grnapp.prepare.choices import Preparation
 from grnapp.prepare.design.describing import few_units_warning
 from grnapp.prepare.design.proposing import RoleChoices, propose_design, stated_design
 from grnapp.prepare.draft import Draft
 from grnapp.prepare.scale import find_scale
-from grnapp.prepare.weak_genes import drop_weak_genes
 from grnapp.wording import count_of, some_of
 
 
@@ -59,9 +58,9 @@ def prepare(
         sheet = sheet.iloc[draft.sample_places]
     if choices.drop_barely_expressed:
         cleaning.drop_barely_expressed(draft, are_counts=scale == "counts")
-        if scale != "logged":
+        if scale != "logged" and len(draft.samples) <= weak_genes.MOST_SAMPLES:
             groups = stated_design(draft.samples, sheet, design, are_cells=draft.are_cells).groups
-            drop_weak_genes(draft, groups, are_counts=scale == "counts")
+            weak_genes.drop_weak_genes(draft, groups, are_counts=scale == "counts")
     if choices.batch_column is not None:
         with blaming("batch_column"):
             transform = transforming.with_batches(transform, draft, sheet, choices.batch_column)

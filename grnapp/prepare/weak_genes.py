@@ -20,8 +20,6 @@ _BULK_READS = 30
 
 def drop_weak_genes(draft: Draft, groups: Ints | None, *, are_counts: bool) -> None:
     """A gene stays if it has enough reads in as many samples as the smallest group has."""
-    if len(draft.samples) > MOST_SAMPLES:
-        return
     values = dense(without_gaps(draft.values)).astype(np.float64)
     reads = values if are_counts else _as_reads(values)
     if reads is not None:

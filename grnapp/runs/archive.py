@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from grnapp.data.limits import ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO
+from grnapp.data.limits import most_unpacked
 from grnapp.errors import InputError
 from grnapp.runs.damage import damage_in
 from grnapp.runs.drafts import writing
@@ -92,7 +92,7 @@ def _check_entries(entries: dict[str, zipfile.ZipInfo], free_bytes: int) -> None
             )
     size = sum(entry.file_size for entry in entries.values())
     packed = sum(entry.compress_size for entry in entries.values())
-    if size > max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed):
+    if size > most_unpacked(packed):
         raise InputError("This file was refused: it unpacks to far more than any run would.")
     if size > free_bytes:
         raise InputError(f"This run needs {size / 1e9:,.1f} GB, which is more than the disk has.")

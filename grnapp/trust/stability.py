@@ -17,7 +17,7 @@ from grnapp.inference.rerunning import (
     require_repeats,
     steps,
 )
-from grnapp.methods.recipe import Recipe, ensemble_sizes, resized
+from grnapp.methods.recipe import Recipe, ensemble_sizes
 from grnapp.network.cutoff import Cutoff, Cutter
 from grnapp.ranking.edge_lookup import EdgeIndex, last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
@@ -120,7 +120,7 @@ def require_ensemble(recipe: Recipe) -> None:
 
 def with_more_draws(recipe: Recipe) -> Recipe:
     members = (
-        resized(member, {key: GROWTH * size for key, size in ensemble_sizes(member).items()})
+        member.changed(**{key: GROWTH * size for key, size in ensemble_sizes(member).items()})
         for member in recipe.members
     )
     return replace(recipe, members=tuple(members))

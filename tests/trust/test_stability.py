@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import grnapp
+from grnapp.inference.rerunning import by_name
 from grnapp.methods.recipe import build_recipe
 from grnapp.network.cutoff import Cutoff
 from grnapp.trust.findings import agreement
@@ -28,7 +29,8 @@ def test_shares_match_repeats_made_with_numpy(prepared, regulons, cutoff):
     checks.stability(repeats=4)
     network, kept = checks.cut(cutoff), []
     for pair in range(2):
-        for half in np.split(checks.inference().shuffled_samples("halves", pair), 2):
+        shuffled = checks.inference().random("halves", pair).permutation(by_name(checks.data))
+        for half in np.split(shuffled, 2):
             scores = np.abs(np.corrcoef(data.values[half].T) - np.eye(66))[:6].round(6)
             least = np.sort(scores, axis=0)[-2]
             if cutoff.kind == "edges":

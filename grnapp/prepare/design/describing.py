@@ -62,8 +62,7 @@ def few_units_warning(design: Design) -> str | None:
         return None
     count = f"{design.size} samples are"
     if not design.are_cells and design.unit_count < design.size:
-        units = count_of(design.unit_count, "independent unit")
-        count = f"The {design.size:,} samples make {units} ({design_phrase(design)}), which is"
+        count = f"The {units_phrase(design).removeprefix('the ')}, which is"
     return (
         f"{count} too few to trust a network: with fewer than about {_TRUSTED_UNITS}, many strong "
         "edges arise by chance."

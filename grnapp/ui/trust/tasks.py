@@ -89,7 +89,7 @@ def start_chance_if_cheap(run: Run) -> bool:
             runs * run.seconds <= _CHEAP_SECONDS
             or runs * estimate(run.data, run.recipe.build()).seconds <= _CHEAP_SECONDS
         ):
-            analysis = Analysis.of_run(run, known=None)
+            analysis = Analysis.of_run(run, known=None, prior=None)
             analysis.executor = Threads(max(1, Threads().workers - 1))  # One is left for pages.
             analysis.chance(monitor=monitor)
 
