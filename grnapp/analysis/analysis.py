@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Literal, TypeAlias, cast
 
 import numpy as np
 
 from grnapp.activities.changes import gene_changes
 from grnapp.activities.contrasts import Contrast
+from grnapp.analysis.checks import Checks
 from grnapp.analysis.cutting import CutNetwork, cut_network, placed
 from grnapp.analysis.regulators import Activities
 from grnapp.analysis.rule import AnyRule, CutRule
@@ -20,13 +19,10 @@ from grnapp.data.gene_sets import GeneSets
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import NO_DATA, PreparedData
 from grnapp.engine.progress import Monitor
-from grnapp.engine.solving import Executor
 from grnapp.engine.threads import Threads
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import Evaluation, evaluate
 from grnapp.evaluation.known_cuts import KnownCuts, known_cuts_of
-from grnapp.inference.rerunning import Inference
-from grnapp.methods.recipe import DEFAULT_METHOD, Recipe, recipe_for
 from grnapp.network.changed import ChangedGenes
 from grnapp.network.result import Result
 from grnapp.ranking.learned import EXPRESSION, LearnedRanking
@@ -34,47 +30,26 @@ from grnapp.ranking.overlap import Overlap, known_edges_for
 from grnapp.ranking.provenance import Inferred, Learned, has_learned, inferences
 from grnapp.ranking.ranking import Ranking
 from grnapp.runs import Run
-from grnapp.runs.findings import load_findings, save_finding
+from grnapp.runs.findings import load_findings
 from grnapp.runs.gene_sets import load_gene_sets
 from grnapp.runs.known import PRIOR, load_known_edges
-from grnapp.runs.needs import require_room
-from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel, chance_level
-from grnapp.trust.conditions import Comparison, compare
+from grnapp.trust.chance import USUAL_LEVEL
 from grnapp.trust.findings import Findings
-from grnapp.trust.groups import USUAL_SPLITS
-from grnapp.trust.stability import USUAL_REPEATS, Repeats, resample, reseed
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from grnapp.read.edges.table import EdgeSource
 
-Found = TypeVar("Found")
 Given: TypeAlias = KnownEdges | Literal["saved"] | None
 
 
 @dataclass(eq=False, repr=False)
-class Analysis:
+class Analysis(Checks):
     """Each check returns what it found, and adds its column to every later `cut`."""
 
-    ranking: Ranking
-    data: PreparedData
-    known: KnownEdges | None = None
-    findings: Findings = field(default_factory=Findings)
-    name: str = ""
-    run: Run | None = None
-    """Keeps what the checks find."""
-    parent: Analysis | None = None
-    """The run's own analysis, if this is of a member, a re-mix, an import or what it learned."""
-    recipe: Recipe | None = None
-    """Where the provenance cannot give it back, as for a scikit-learn estimator."""
-    executor: Executor = field(default_factory=Threads)
-    prior: KnownEdges | None = None
-    """The edges to learn from. With them, `final` is another analysis."""
     gene_sets: GeneSets | None = None
     """They name the regulons and modules of every `cut`."""
-    has_room: Collection[str] = ()
-    """Steps that were found to fit in memory before the work began, and are not refused later."""
     _verdict: tuple[Findings, Verdict] | None = field(default=None, init=False)
     _changes: tuple[Contrast, ChangedGenes] | None = field(default=None, init=False)
 
@@ -101,11 +76,6 @@ class Analysis:
         findings, prior = load_findings(run, known, prior), prior if run.finished else None
         sets = load_gene_sets(run)
         return cls(ranking, run.data, known, findings, run.name, run, prior=prior, gene_sets=sets)
-
-    @property
-    def own(self) -> Analysis:
-        """The one whose checks speak for this: of expression alone, if this is learned."""
-        return self.parent if self.parent and self.result.is_learned else self
 
     def final(self) -> Analysis:
         """What was learned from the prior, or this analysis itself if there is none."""
@@ -223,23 +193,6 @@ class Analysis:
         self._overlap()
         return known_cuts_of(self.result)
 
-    def chance(self, shuffles: int | None = None, *, monitor: Monitor | None = None) -> ChanceLevel:
-        """The share of chance edges above any cut-off. A shuffle costs about four runs."""
-        self.require_room({"chance"})
-        level = chance_level(self.inference(), shuffles=shuffles, monitor=monitor)
-        return self._keep("chance", level)
-
-    def stability(self, repeats: int = USUAL_REPEATS, *, monitor: Monitor | None = None) -> Repeats:
-        """Repeat the inference on random halves of the independent units."""
-        self.require_room({"stability"})
-        found = resample(self.inference(), self.own.ranking, repeats=repeats, monitor=monitor)
-        return self._keep("stability", found)
-
-    def draws(self, *, monitor: Monitor | None = None) -> Repeats:
-        """Repeat it with other random draws, to see whether the ensemble was large enough."""
-        self.require_room({"draws"})
-        return self._keep("draws", reseed(self.inference(), self.own.ranking, monitor=monitor))
-
     def learn(
         self, prior: KnownEdges | EdgeSource | None = None, *, monitor: Monitor | None = None
     ) -> Analysis:
@@ -264,44 +217,6 @@ class Analysis:
         """`learn`, which also gives this ranking's tables the column `rank_tuned`."""
         return self.learn(monitor=monitor)
 
-    def compare(
-        self,
-        column: str,
-        groups: tuple[str, str] | None = None,
-        *,
-        top: int | None = None,
-        splits: int = USUAL_SPLITS,
-        monitor: Monitor | None = None,
-    ) -> Comparison:
-        """Compare the `top` edges of two groups that a column of the sample sheet marks."""
-        self.require_room({"conditions"})
-        found = compare(self.inference(), column, groups, top=top, splits=splits, monitor=monitor)
-        return self._keep("conditions", found)
-
-    def inference(self) -> Inference:
-        """What the checks run again."""
-        own, inferred = self.own, self._inferred()
-        recipe = own.recipe or inferred.recipe.build()
-        return Inference(self.data, recipe, inferred.seed, own.executor)
-
-    def require_room(self, steps: Collection[str], prior: KnownEdges | None = None) -> None:
-        """Refuse these checks, or "learning", if any cannot fit in memory."""
-        own = self.own
-        if steps := {*steps} - {*own.has_room}:
-            saved, recipe = self._inferred().recipe, recipe_for(DEFAULT_METHOD)
-            with suppress(InputError):  # Learning also works on a method that is gone.
-                recipe = own.recipe or saved.build()
-            edges = prior or own.prior or own.known
-            require_room(self.data, recipe, steps, own.executor.workers, edges)
-
-    def _inferred(self) -> Inferred:
-        inferred = self.own.ranking.provenance
-        if self.own.parent or not isinstance(inferred, Inferred):
-            raise InputError("Only a run's own result can be checked, or learn from known edges.")
-        if inferred.is_partial:
-            raise InputError("This run is not finished, so it cannot be checked yet.")
-        return inferred
-
     def _changes_in(self, contrast: Contrast | None) -> ChangedGenes | None:
         if contrast is None:
             return None
@@ -319,11 +234,3 @@ class Analysis:
         if overlap is None:
             raise InputError("This needs known edges, and none were given.")
         return overlap
-
-    def _keep(self, name: str, found: Found) -> Found:
-        changes: dict[str, Any] = {name: found}
-        own = self.own
-        own.findings = replace(own.findings, **changes)
-        if own.run:
-            save_finding(own.run, name, found)
-        return found
