@@ -54,7 +54,7 @@ columns = st.container(key="export-groups").columns(3)
 for column, (title, names) in zip(columns, GROUPS.items(), strict=True):
     with column, st.container(border=True, gap="xsmall", height="stretch"):
         st.markdown(f"**{title}**")
-        for name in (name for name in names if FORMATS[name].suits(view.result)):
+        for name in (name for name in names if FORMATS[name].suits(view.network)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 explain(name, export_button(view, name, whole=whole))
 

@@ -40,7 +40,7 @@ def show_subject(subject: Subject) -> None:
         sections[HEAT_MAP] = overview.show_heat_map
     if answer:
         sections[SHORTLIST] = overview.show_shortlist
-    if subject.activity:
+    if subject.activity:  # For one contrast, the samples' heat map follows its shortlist.
         sections[HEAT_MAP] = overview.show_heat_map
     sections[ONE] = show_regulator
     for tab, show in zip(subject.chooser.tabs(TAB, [*sections]), sections.values(), strict=True):

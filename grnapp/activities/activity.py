@@ -97,12 +97,10 @@ class Activity:
         independent units, which allows for whatever correlation the targets have.
         """
         models = [model_of(self.data.design, contrast) for contrast in contrasts]
-        of_genes, of_scores = (
-            effects(self.data.values, models),
-            differences(self._joint_scores, models),
-        )
+        by_gene = effects(self.data.values, models)
+        by_score = differences(self._joint_scores, models)
         found = []
-        for model, folds, between_units in zip(models, of_genes, of_scores, strict=True):
+        for model, folds, between_units in zip(models, by_gene, by_score, strict=True):
             changes = standard(folds / self._genes.scales)
             credit = credit_for(changes, self.regulons)
             agrees = between_units.effect * credit.evidence > 0

@@ -10,7 +10,7 @@ import numpy as np
 from grnapp.activities.regulons import Targets
 from grnapp.activities.results import shortlist_of
 from grnapp.activities.shortlist import Shortlist
-from grnapp.activities.targets import no_edges
+from grnapp.activities.targets import given_targets
 from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import sole_genes
 from grnapp.data.gene_results import GeneResults
@@ -19,7 +19,7 @@ from grnapp.engine.threads import serial_blas
 from grnapp.prepare.inputs import Inputs
 from grnapp.prepare.loading import read_edges, read_lists, under_shown_names
 from grnapp.prepare.organism.naming import Naming
-from grnapp.prepare.organism.supplying import parts_wanted, supplied_edges
+from grnapp.prepare.organism.supplying import parts_wanted
 from grnapp.prepare.readings import Readings
 
 
@@ -41,15 +41,13 @@ def rank_regulators(
     """The source of `inputs` is not read. Their `targets` are the genes that were measured."""
     table = table_of(results)
     genes = table.genes
-    readings, wanted = Readings(), parts_wanted(inputs)
+    readings = Readings()
     named, naming = under_shown_names(table, inputs, readings)
     listed, background = read_lists(inputs, readings, named.pool)
-    known, prior = read_edges(inputs, readings, named.pool)
-    edges, aliases = prior or known, named.aliases
-    shown = dict(zip(genes, named.genes, strict=True))
+    read_edges(inputs, readings, named.pool)
+    shown, aliases = dict(zip(genes, named.genes, strict=True)), named.aliases
     if naming:
-        edges = naming.with_symbols(edges) if edges else supplied_edges(naming, wanted)
-        if "regulators" in wanted:
+        if "regulators" in parts_wanted(inputs):
             listed = naming.pack.regulators
         listed, background = (
             each and [*map(naming.name_for, each)] for each in (listed, background)
@@ -59,10 +57,8 @@ def rank_regulators(
         shown |= sole_genes(genes, data.genes, data.aliases)
         aliases, background = {**aliases, **data.aliases}, background or data.genes
         listed = listed or (data.regulators if data.has_regulator_list else None)
-    elif edges:
-        targets = Targets(edges)
     else:
-        raise no_edges(naming.pack.title if naming and "prior" in wanted else "")
+        targets = given_targets(inputs, readings)
     shortlists = (
         shortlist_of(_renamed(each, shown, aliases), targets, listed=listed, background=background)
         for each in results

@@ -1,9 +1,8 @@
-"""The targets that a run offers for each regulator: known ones, inferred ones, or both."""
+"""Where each regulator's targets come from: known edges, a run's inferred ones, or both."""
 
 from __future__ import annotations
 
 from typing import Literal, TypeAlias, cast
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,9 +16,11 @@ from grnapp.errors import InputError
 from grnapp.network.annotated import AnnotatedRanking, places
 from grnapp.network.correlation import correlations
 from grnapp.network.cutoff import Cutoff
+from grnapp.prepare.inputs import Inputs
+from grnapp.prepare.organism.supplying import parts_wanted, supplied_edges
+from grnapp.prepare.readings import Readings
 from grnapp.ranking.grades import LIKELY
 from grnapp.ranking.learned import EXPRESSION, LearnedRanking
-from grnapp.ranking.provenance import Learned
 from grnapp.ranking.ranking import Edges
 
 Use: TypeAlias = Literal["known", "both", "inferred"]
@@ -29,69 +30,46 @@ INFERRED_TARGETS = 20
 _MOST_SAMPLES = 2000
 """Enough to tell a correlation's sign."""
 
-_MADE: WeakKeyDictionary[AnnotatedRanking, dict[Use, Activity]] = WeakKeyDictionary()
 
-
-def no_edges(pack: str = "") -> InputError:
-    """`pack` is the title of one that was asked for them."""
-    if pack:
-        cause = f"The {pack} pack has no known edges into these genes, and activity needs some."
-        return InputError(cause).remedied("Give a file of them", "prior")
+def no_edges() -> InputError:
     return InputError(NO_EDGES).remedied("Give a file of them as the prior, or a pack", "organism")
 
 
-def uses_for(result: AnnotatedRanking) -> list[Use]:
-    """Those that are possible, the default first."""
-    possible: dict[Use, bool] = {
-        "known": _known(result) is not None,
-        "both": result.is_learned,
-        "inferred": result.data.has_regulator_list,
-    }
-    return [use for use in possible if possible[use] and result.data.samples]
-
-
-def activity_of(result: AnnotatedRanking, use: Use | None = None) -> Activity:
-    """In the run's own samples. It is kept for as long as the result is."""
-    made, use = _MADE.setdefault(result, {}), _checked(result, use)
-    if use not in made:
-        made[use] = activity_in(result.data, targets_of(result, use))
-    return made[use]
+def given_targets(inputs: Inputs, readings: Readings) -> Targets:
+    """A file's edges, or else the pack's, even if no network could learn from them."""
+    edges: KnownEdges | None = readings.latest("prior") or readings.latest("known")
+    if naming := readings.latest("organism"):
+        wanted = parts_wanted(inputs)
+        edges = naming.with_symbols(edges) if edges else supplied_edges(naming, wanted)
+        if not edges and "prior" in wanted:
+            cause = f"The {naming.pack.title} pack has no known edges, and activity needs some."
+            raise InputError(cause).remedied("Give a file of them", "prior")
+    if not edges:
+        raise no_edges()
+    return Targets(edges)
 
 
 def activity_in(data: PreparedData, targets: Targets) -> Activity:
     return Activity(data, regulons_among(data.genes, data.aliases, targets, listed=data.regulators))
 
 
-def targets_of(result: AnnotatedRanking, use: Use | None = None) -> Targets:
-    use, known = _checked(result, use), _known(result)
-    if use == "known":
-        return Targets(cast(KnownEdges, known))
-    data, ranking = result.data, result.ranking
-    if use == "both":
-        edges = result.cutter.edges(Cutoff("probability", LIKELY))
-        edges = _first_of_each(edges[~edges.among(cast(LearnedRanking, ranking).prior)])
-        signs, weights = _signs_by_known_targets(result, edges), ranking.scores_of(edges)
-        return Targets(cast(KnownEdges, known), _as_edges(result, edges, signs, weights))
+def inferred_targets(result: AnnotatedRanking, known: KnownEdges | None) -> Targets:
+    """Each regulator's best by expression alone. The known edges only tell which are new."""
     if result.is_learned:
-        result = AnnotatedRanking(ranking.members[EXPRESSION], data, result.known)
+        result = AnnotatedRanking(result.ranking.members[EXPRESSION], result.data, result.known)
     edges = result.cutter.edges(Cutoff("per-regulator", INFERRED_TARGETS))
-    likeness = np.nan_to_num(correlations(data.values, *_columns(result, edges)))
+    likeness = np.nan_to_num(correlations(result.data.values, *_columns(result, edges)))
     edges, likeness = edges[likeness != 0], likeness[likeness != 0]
     return Targets(known, _as_edges(result, edges, np.sign(likeness), np.abs(likeness)), False)
 
 
-def _known(result: AnnotatedRanking) -> KnownEdges | None:
-    made = result.ranking.provenance
-    return made.prior if isinstance(made, Learned) else result.known
-
-
-def _checked(result: AnnotatedRanking, use: Use | None) -> Use:
-    uses = uses_for(result)
-    if not uses:
-        raise no_edges()
-    if use is not None and use not in uses:
-        raise InputError(f"The targets to use can be {' or '.join(uses)} here, and not {use}.")
-    return use or uses[0]
+def likely_targets(learned: AnnotatedRanking, prior: KnownEdges, by_prior: Activity) -> Targets:
+    """The prior's, and those that learning found likely."""
+    ranking = cast(LearnedRanking, learned.ranking)
+    edges = learned.cutter.edges(Cutoff("probability", LIKELY))
+    edges = _first_of_each(edges[~edges.among(ranking.prior)])
+    signs = _signs_by_known_targets(learned, edges, by_prior)
+    return Targets(prior, _as_edges(learned, edges, signs, ranking.scores_of(edges)))
 
 
 def _first_of_each(edges: Edges) -> Edges:
@@ -106,9 +84,9 @@ def _columns(result: AnnotatedRanking, edges: Edges) -> tuple[Ints, Ints]:
     return columns[edges.regulators], columns[result.target_numbers[edges.targets]]
 
 
-def _signs_by_known_targets(result: AnnotatedRanking, edges: Edges) -> Ints:
+def _signs_by_known_targets(result: AnnotatedRanking, edges: Edges, activity: Activity) -> Ints:
     """A regulator's own mRNA tells the sign little better than a coin; its other targets do."""
-    activity, data = activity_of(result, "known"), result.data
+    data = result.data
     samples = slice(None, None, len(data.samples) // _MOST_SAMPLES + 1)
     own, targets = _columns(result, edges)
     rows = places(result.ranking.regulators, activity.regulons.regulators)[edges.regulators]

@@ -12,14 +12,14 @@ from grnapp.activities.contrasts import contrasts_for
 from grnapp.activities.given_results import rank_regulators
 from grnapp.activities.regulons import Targets
 from grnapp.activities.shortlist import Shortlist
-from grnapp.activities.targets import Use, activity_in, activity_of, no_edges, targets_of
+from grnapp.activities.targets import Use, activity_in, given_targets
 from grnapp.analysis.analysis import Analysis
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.prepare.inputs import Inputs
 from grnapp.prepare.late_sheet import with_late_sheet
 from grnapp.prepare.loading import load_inputs, read_edges
-from grnapp.prepare.organism.supplying import parts_off, parts_wanted, supplied_edges
+from grnapp.prepare.organism.supplying import parts_off, parts_wanted
 from grnapp.prepare.preparation import warnings_on_values
 from grnapp.prepare.readings import Readings
 from grnapp.read.gene_results import results_in
@@ -49,8 +49,6 @@ def activity_table(
     if format not in ("table", "matrix"):
         raise InputError(f"The format is table or matrix, not '{format}'.")
     as_matrix = format == "matrix"
-    if analysis and use == "both":
-        analysis = analysis.final()
     if analysis and (inputs.prior is not None or inputs.known is not None):
         raise InputError("The targets come from a run or from known edges. Give only one of them.")
     if use not in (None, "known") and not analysis:
@@ -61,7 +59,7 @@ def activity_table(
         raise InputError("The matrix has a row for each sample, so it takes no groups.")
     of_samples = bool(by or as_matrix) or inputs.sample_sheet is not None
     if results := results_in(inputs.sources, inputs.sheet, or_expression=of_samples):
-        run = (analysis.data, targets_of(analysis.result, use)) if analysis else None
+        run = (analysis.data, analysis.activities.targets(use)) if analysis else None
         ranked = rank_regulators(results, inputs, run)
         return _of_shortlists(ranked.shortlists, [each.note for each in results], ranked.warnings)
     activity = _activity(inputs, analysis, use)
@@ -75,43 +73,31 @@ def activity_table(
 
 def _activity(inputs: Inputs, analysis: Analysis | None, use: Use | None) -> Activity:
     source: object = inputs.source
+    readings = Readings()
     if isinstance(source, PreparedData):
-        data = _completed(source, inputs)
+        data = _completed(source, inputs, readings)
     elif inputs.sources:
-        data = _loaded(inputs, takes_edges=analysis is None)
+        # Nothing is learned here, and no function is named.
+        off = [*parts_off(inputs), *parts_wanted(inputs) & {"prior", "gene_sets"}]
+        data = load_inputs(replace(inputs, without=off), readings).prepared
     elif analysis is None:
         raise InputError("Give an expression table, a table of results, or a run.")
-    elif (data := _completed(analysis.data, inputs)) is analysis.data:
-        return activity_of(analysis.result, use)
+    elif (data := _completed(analysis.data, inputs, readings)) is analysis.data:
+        return analysis.activities.activity(use)
     if analysis:
-        return activity_in(data, targets_of(analysis.result, use))
-    if not (edges := data.prior or data.known):
-        raise no_edges()
-    return activity_in(data, Targets(edges))
+        return activity_in(data, analysis.activities.targets(use))
+    if (own := data.prior or data.known) and inputs.prior is None and inputs.known is None:
+        return activity_in(data, Targets(own))
+    return activity_in(data, given_targets(inputs, readings))
 
 
-def _loaded(inputs: Inputs, *, takes_edges: bool) -> PreparedData:
-    """A pack's edges serve here even if no network could learn from them, unless a file does."""
-    wanted = parts_wanted(inputs)
-    off = [*parts_off(inputs), *wanted & {"prior", "gene_sets"}]
-    loaded = load_inputs(replace(inputs, without=off))
-    data, naming = loaded.prepared, loaded.readings.latest("organism")
-    if not takes_edges or data.known or "prior" not in wanted:
-        return data
-    edges = supplied_edges(naming, wanted)
-    if not (prior := edges and edges.into(set(data.genes))):
-        raise no_edges(naming.pack.title)
-    return replace(data, prior=prior)
-
-
-def _completed(data: PreparedData, inputs: Inputs) -> PreparedData:
+def _completed(data: PreparedData, inputs: Inputs, readings: Readings) -> PreparedData:
     """Data that is prepared already can still take a sample sheet and edges."""
-    for name in inputs.choices.keys() - {"sample_sheet", "known", "prior", "regulators_in"}:
-        raise InputError("This data is prepared already.").remedied("Give its file to go", name)
-    if inputs.sample_sheet is not None:
-        data = with_late_sheet(data, inputs.sample_sheet)
-    known, prior = read_edges(inputs, Readings(), data.pool)
-    return replace(data, prior=prior or known) if prior or known else data
+    if others := inputs.choices.keys() - {"sample_sheet", "known", "prior", "regulators_in"}:
+        error = InputError("This data is prepared already.")
+        raise error.remedied("Give its file to go", min(others))
+    read_edges(inputs, readings, data.pool)
+    return data if inputs.sample_sheet is None else with_late_sheet(data, inputs.sample_sheet)
 
 
 def _of_shortlists(

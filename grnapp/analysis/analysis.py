@@ -101,11 +101,12 @@ class Analysis(Checks):
 
     @cached_property
     def activities(self) -> Activities:
-        """The run's, whichever of its rankings this is."""
-        if self.parent and (self.parent.known or not self.known):
-            return self.parent.activities
-        learn = (lambda: self.learn().result) if self.prior else None
-        return Activities.of_result(self.result, learn, self.run)
+        """The run's, whichever of its rankings this is, unless that learned from other edges."""
+        made, own = self.ranking.provenance, self.parent or self
+        prior = made.prior if isinstance(made, Learned) else own.prior
+        if self.parent and prior is own.prior:
+            return own.activities
+        return Activities.of_result(own.result, prior, lambda: self.final().result, own.run)
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
@@ -14,11 +14,20 @@ from grnapp.activities.answer import Answer, answer_to
 from grnapp.activities.contrasts import Contrast
 from grnapp.activities.question import Question, restored_question
 from grnapp.activities.regulons import Targets
-from grnapp.activities.targets import NO_EDGES, Use, activity_in, activity_of, uses_for
+from grnapp.activities.targets import (
+    NO_EDGES,
+    Use,
+    activity_in,
+    given_targets,
+    inferred_targets,
+    likely_targets,
+)
+from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.errors import InputError
 from grnapp.network.annotated import AnnotatedRanking
 from grnapp.parallel import using_cores
+from grnapp.prepare.loading import LoadedData
 from grnapp.runs import Run
 from grnapp.runs.question import saved_question
 
@@ -51,28 +60,52 @@ class Activities:
     """Nothing is computed before it is asked for, and the latest answers are kept."""
 
     def __init__(
-        self, data: PreparedData, uses: Mapping[Use, Callable[[], Activity]], run: Run | None = None
+        self, data: PreparedData, known: KnownEdges | None, run: Run | None = None
     ) -> None:
-        self.data, self.uses, self._run = data, uses, run
+        self.data, self._run = data, run
+        self._targets: dict[Use, Callable[[], Targets]] = {}
+        if known and data.samples:
+            self._targets["known"] = partial(Targets, known)
+        self._activity = cache(lambda use: activity_in(data, self.targets(use)))
         self.answered = lru_cache(_KEPT_ANSWERS)(self._answered)
         self._restored = lru_cache(1)(lambda saved: restored_question(data, json.loads(saved)))
 
     @classmethod
-    def of_data(cls, data: PreparedData) -> Activities:
-        if edges := data.prior or data.known:
-            return cls(data, {"known": cache(partial(activity_in, data, Targets(edges)))})
-        return cls(data, {})
+    def of_loaded(cls, loaded: LoadedData) -> Activities:
+        data, given = loaded.prepared, None
+        with suppress(InputError):
+            given = data.prior or given_targets(loaded.inputs, loaded.readings).known
+        return cls(data, given)
 
     @classmethod
     def of_result(
-        cls, result: AnnotatedRanking, learn: Callable[[], AnnotatedRanking] | None, run: Run | None
+        cls,
+        result: AnnotatedRanking,
+        prior: KnownEdges | None = None,
+        learn: Callable[[], AnnotatedRanking] | None = None,
+        run: Run | None = None,
     ) -> Activities:
-        uses: dict[Use, Callable[[], Activity]] = {}
-        for use in uses_for(result):
-            uses[use] = partial(activity_of, result, use)
-            if learn and use == "known":
-                uses["both"] = cache(lambda: activity_of(learn(), "both"))
-        return cls(result.data, uses, run)
+        """`learn` gives what is learned from the `prior`."""
+        known = prior or result.known
+        made = cls(result.data, known, run)
+        if prior and learn:
+            made._targets["both"] = cache(
+                lambda: likely_targets(learn(), prior, made.activity("known"))
+            )
+        if result.data.has_regulator_list and result.data.samples:
+            made._targets["inferred"] = cache(partial(inferred_targets, result, known))
+        return made
+
+    @property
+    def uses(self) -> list[Use]:
+        """The targets that can be used, the default first."""
+        return list(self._targets)
+
+    def targets(self, use: Use | None = None) -> Targets:
+        return self._targets[self._checked(use)]()
+
+    def activity(self, use: Use | None = None) -> Activity:
+        return self._activity(self._checked(use))
 
     def question(self, contrast: Contrast | None = None) -> Question:
         """What was last asked of the run, or else the usual; `contrast` if that leaves it out."""
@@ -88,10 +121,15 @@ class Activities:
         return None
 
     def _answered(self, question: Question) -> Answered:
-        if not self.uses:
-            raise InputError(NO_EDGES)
-        use = next((use for use in self.uses if use == question.use), next(iter(self.uses)))
+        use = self._checked(question.use if question.use in self.uses else None)
         with using_cores():
-            activity = self.uses[use]()
+            activity = self.activity(use)
             answer = answer_to(question, activity) if question.contrast else None
         return Answered(replace(question, use=use), activity, answer)
+
+    def _checked(self, use: Use | None) -> Use:
+        if not (uses := self.uses):
+            raise InputError(NO_EDGES)
+        if use is not None and use not in uses:
+            raise InputError(f"The targets to use can be {' or '.join(uses)} here, and not {use}.")
+        return use or uses[0]

@@ -11,11 +11,13 @@ from typing import cast
 
 from grnapp.activities.answer import Answer
 from grnapp.activities.given_results import GivenResults, rank_regulators, table_of
+from grnapp.activities.regulons import Targets
 from grnapp.activities.results import is_selection
 from grnapp.data.dataset import Dataset
 from grnapp.data.gene_results import GeneResults
 from grnapp.drafts.store import InputsDraft
 from grnapp.errors import InputError
+from grnapp.network.annotated import AnnotatedRanking
 from grnapp.network.enrichment import Terms
 from grnapp.prepare.inputs import label_of
 from grnapp.read.cells.labels import made_unique
@@ -33,6 +35,8 @@ class ResultsDraft:
     """None until there are edges that fit."""
     obstacle: str = ""
     """Why the edges that were chosen for earlier results were dropped."""
+    run: AnnotatedRanking | None = None
+    """If the targets are a run's: it describes the genes where no pack does."""
     _terms: dict[int, Terms] = field(default_factory=dict)
 
     @property
@@ -64,17 +68,35 @@ class ResultsDraft:
         return Answer(shortlists, made_unique([each.group for each in shortlists]))
 
     @property
+    def cautions(self) -> list[str]:
+        return [*self.ranked.warnings, *self.answer.cautions] if self.ranked and self.answer else []
+
+    @property
     def descriptions(self) -> Mapping[str, str]:
-        return self.ranked.naming.descriptions if self.ranked and self.ranked.naming else {}
+        if self.ranked and self.ranked.naming:
+            return self.ranked.naming.descriptions
+        return self.run.data.descriptions if self.run else {}
 
     def terms(self, place: int) -> Terms | None:
         """Among the genes that a shortlist was judged on: for a list, more than its own."""
-        if not (self.ranked and (naming := self.ranked.naming) and naming.pack.gene_sets):
-            return None
-        if place not in self._terms:
-            sets = {t: [*map(naming.name_for, genes)] for t, genes in naming.pack.gene_sets.items()}
-            self._terms[place] = Terms(sets, self.ranked.shortlists[place].regulons.genes)
-        return self._terms[place]
+        if place not in self._terms and self.ranked and self._gene_sets:
+            genes = self.ranked.shortlists[place].regulons.genes
+            self._terms[place] = Terms(self._gene_sets, genes)
+        return self._terms.get(place)
+
+    def by_targets_of(self, run: AnnotatedRanking, targets: Targets) -> ResultsDraft:
+        """In place of the draft's own edges."""
+        inputs = self.draft.inputs.choosing(known=None)
+        ranked = rank_regulators(self.results, inputs, (run.data, targets))
+        return ResultsDraft(self.draft, self.results, ranked, run=run)
+
+    @cached_property
+    def _gene_sets(self) -> Mapping[str, Sequence[str]]:
+        if self.run and self.run.gene_sets:
+            return self.run.gene_sets.sets
+        if not (self.ranked and (naming := self.ranked.naming)):
+            return {}
+        return {t: [*map(naming.name_for, genes)] for t, genes in naming.pack.gene_sets.items()}
 
 
 def load_results(draft: InputsDraft, changed: Collection[str] = ("source",)) -> ResultsDraft:

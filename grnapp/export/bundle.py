@@ -20,7 +20,7 @@ def everything(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     repeat, listed, left_out = repeat_for(network), [], []
     with ZipFile(file, "w") as archive:
         for each in FORMATS.values():
-            if PurePath(each.file_name).suffix == ending or not each.suits(network.result):
+            if PurePath(each.file_name).suffix == ending or not each.suits(network):
                 continue
             try:
                 held = _held_by(each, network)

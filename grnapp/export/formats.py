@@ -11,7 +11,6 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Literal, cast
 
-from grnapp.activities.targets import uses_for
 from grnapp.engine.threads import serial_blas
 from grnapp.errors import InputError
 from grnapp.wording import shortened
@@ -19,7 +18,6 @@ from grnapp.wording import shortened
 if TYPE_CHECKING:
     from grnapp.analysis.cutting import CutNetwork
     from grnapp.analysis.rule import CutRule
-    from grnapp.network.annotated import AnnotatedRanking
 
 _DELIMITED = (".csv", ".tsv", ".txt")
 _BREAKS_LINES = r"[\x00\t\n\r]"
@@ -74,10 +72,10 @@ class Format:
                 "or write a CSV file."
             )
 
-    def suits(self, result: AnnotatedRanking) -> bool:
+    def suits(self, network: CutNetwork) -> bool:
         if self.name == "activity":
-            return bool(uses_for(result))
-        return not self._lacks(result.knowledge, result.gene_sets)
+            return bool(network.activities.uses)
+        return not self._lacks(network.result.knowledge, network.result.gene_sets)
 
     def require_inputs(self, known: object, gene_sets: object) -> None:
         if lacking := self._lacks(known, gene_sets):

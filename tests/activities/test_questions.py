@@ -16,7 +16,7 @@ def loaded(table, sheet, edges=made_up.EDGES):
 
 
 def answered(data):
-    return Activities.of_data(data).answered(usual_question(data))
+    return Activities(data, data.known).answered(usual_question(data))
 
 
 @pytest.mark.parametrize("conditions", [("drug", "salt"), ("salt", "drug")])
@@ -60,7 +60,8 @@ def test_a_question_that_does_not_fit_gives_way_to_the_usual(saved):
 
 
 def test_a_contrast_from_elsewhere_wins_unless_the_question_holds_it():
-    activities = Activities.of_data(loaded(*made_up.course()))
+    data = loaded(*made_up.course())
+    activities = Activities(data, data.known)
     held = Contrast("condition", "drug", "salt", (("time", "60"),))
     assert activities.question(held) == activities.question()
     other = Contrast("time", "60", "10")

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from typer.testing import CliRunner
 
 import grnapp
-from grnapp.activities.targets import INFERRED_TARGETS, activity_of, uses_for
+from grnapp.activities.targets import INFERRED_TARGETS
 from grnapp.cli import app
 from grnapp.prepare.inputs import option_of
 from grnapp.resources.examples import EXAMPLES
@@ -76,11 +76,11 @@ def test_new_targets_are_told_from_known_ones_and_signed_by_them():
     edges = pd.read_csv(RNASEQ.known_edges, sep="\t")
     data = grnapp.load(RNASEQ.expression, regulators=RNASEQ.regulators, prior=edges[::2])
     analysis = grnapp.check(data, method="pearson")
-    assert uses_for(analysis.result) == ["known", "both", "inferred"]
+    assert analysis.activities.uses == ["known", "both", "inferred"]
     truth = {(regulator, target): sign for regulator, target, sign in edges.to_numpy()}
     given = set(list(truth)[::2])
     for use in "both", "inferred":
-        regulons, agreements = activity_of(analysis.result, use).regulons, []
+        regulons, agreements = analysis.activities.activity(use).regulons, []
         for row, regulator in enumerate(regulons.regulators):
             for target, weight, is_new in zip(*regulons.edges_of(row), strict=True):
                 pair = regulator, regulons.genes[target]
@@ -89,6 +89,18 @@ def test_new_targets_are_told_from_known_ones_and_signed_by_them():
                     agreements.append(np.sign(weight) == truth[pair])
         assert len(agreements) > 20
         assert np.mean(agreements) > 0.9
+
+
+def test_a_runs_known_targets_are_the_prior_however_it_is_asked():
+    edges = pd.read_csv(RNASEQ.known_edges, sep="\t")
+    edges[::2].to_csv("prior.csv", index=False)
+    files = "--prior", "prior.csv", "--known", RNASEQ.known_edges
+    command("infer", RNASEQ.expression, *files, "--method", "pearson", "-o", "e.csv")
+    [run] = Store().list()
+    command("activity", "--run", run.id, "-o", "a.csv")
+    same("a.csv", grnapp.activity(RNASEQ.expression, prior="prior.csv"))
+    relearned = grnapp.Analysis.of_run(run).learn(edges[1::2])
+    assert grnapp.activity(relearned).equals(grnapp.activity(RNASEQ.expression, prior=edges[1::2]))
 
 
 def test_without_a_list_or_edges_no_gene_is_called_a_regulator():

@@ -66,7 +66,7 @@ def described():
         result = network.result
         result = replace(result, ranking=replace(result.ranking, provenance=provenance))
         rule, verdict = CutRule.of(network.cutoff), verdict_on(result, result.data.design, None)
-        about = verdict, "T", doubts, Activities.of_result(result, None, None)
+        about = verdict, "T", doubts, Activities.of_result(result)
         return replace(cutting.cut_network(result, Findings(), rule, *about), **more)
 
     return describe

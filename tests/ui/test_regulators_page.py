@@ -154,6 +154,23 @@ def test_results_dropped_on_the_data_page_lead_here(open_app, restart, press, wo
     assert app.session_state["loaded"].inputs.known is None
 
 
+def test_results_can_take_the_targets_of_the_open_run(open_app, restart, words, download):
+    run = add_run(known="edges.csv", regulators=["R1", "g300"])
+    app = open_app("regulators", run=run.id, **{"regulators-of": "results"})
+    assert not give(app, "results", "results.csv").dataframe
+    app.toggle(key="by-run").set_value(True).run()
+    assert download(app, "CSV") == written("activity", "results.csv", "--run", run.id)
+    app = restart(pick(app, "Targets", "inferred")).switch_page("pages/regulators.py").run()
+    assert "the network that the new targets come from" in words(app)
+    inferred = written("activity", "results.csv", "--run", run.id, "--use=inferred")
+    assert download(app, "CSV") == inferred
+    assert not app.toggle(key="by-run").set_value(False).run().dataframe
+
+    app = open_app("regulators", run=add_run().id, **{"regulators-of": "results"})
+    give(app, "results", "results.csv").toggle(key="by-run").set_value(True).run()
+    assert "needs known edges" in app.error[0].value
+
+
 def test_a_pasted_list_with_a_pack(open_app, press, words, tmp_path):
     def paste(genes):
         app.text_area[0].set_value(" ".join(genes))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -13,11 +14,13 @@ from grnapp.drafts.store import InputsDraft, new_token
 from grnapp.prepare.inputs import Inputs
 from grnapp.read.cells.files import Upload
 from grnapp.ui import state
-from grnapp.ui.chooser import address_chooser
+from grnapp.ui.chooser import Chooser, address_chooser
 from grnapp.ui.data import lists, organism_offer, questions, session
+from grnapp.ui.explorer.view import current_view
 from grnapp.ui.regulators.opening import RESULTS
+from grnapp.ui.regulators.samples import choose_use, doubts_on
 from grnapp.ui.regulators.subject import Subject
-from grnapp.ui.text import inert
+from grnapp.ui.text import errors_shown, inert
 from grnapp.wording import count_of, some_of
 
 _GIVEN, _PLACE = "given-results", organism_offer.PLACE
@@ -38,16 +41,19 @@ def of_results() -> Subject | None:
                 icon=":material/table:",
             )
         return None
+    chooser, above = address_chooser("results-asked"), st.container()
+    given, doubts = _by_open_run(given, chooser)
     answer, inputs = given.answer, given.draft.inputs
     edges = given.pack.title + " pack" if given.pack and not inputs.known else inputs.known
-    label = f"**{inert(given.name)}**" + (f", with {inert(_name(edges))}" if answer else "")
+    source = "the run's targets" if given.run else _name(edges)
+    label = f"**{inert(given.name)}**" + (f", with {inert(source)}" if answer else "")
     is_open = answer is None or session.problem() is not None
-    with st.expander(label, expanded=is_open, key=f"given-{session.version()}-{is_open}"):
+    with above, st.expander(label, expanded=is_open, key=f"given-{session.version()}-{is_open}"):
         _show_given(given)
     if answer is None:
         return None
     return Subject(
-        address_chooser("results-asked"),
+        chooser,
         given.name,
         Question(),
         answer,
@@ -56,8 +62,30 @@ def of_results() -> Subject | None:
         len(answer.table),
         given.descriptions,
         given.terms,
-        answer.cautions,
+        [*given.cautions, *doubts],
     )
+
+
+def _by_open_run(given: ResultsDraft, chooser: Chooser) -> tuple[ResultsDraft, list[str]]:
+    """With the open run's targets if they are asked for, and any doubt about those."""
+    run = state.current_run()
+    if not (run and run.status == "finished"):
+        return given, []
+    row = st.container(horizontal=True, vertical_alignment="center")
+    if not row.toggle(f"Use the targets of {inert(run.name)}", **chooser.bound("by-run", False)):
+        return given, []
+    view = current_view("Regulators")
+    own = view.rankings.own
+    with errors_shown():
+        use = chooser.chosen("use")
+        if uses := own.activities.uses:
+            with row:
+                use = choose_use(uses, use, partial(chooser.choose, "use"))
+        with st.spinner("Scoring the regulators..."):
+            targets = own.activities.targets(use if uses else None)
+            scored = partial(given.by_targets_of, own.result, targets)
+            return chooser.kept("by-run", (given, own, use), scored), doubts_on(use, view)
+    return ResultsDraft(given.draft, given.results), []
 
 
 def _given() -> ResultsDraft | None:
@@ -111,15 +139,16 @@ def _show_given(given: ResultsDraft) -> None:
         if given.pack:
             _in_use(f"{given.pack.title} pack", _PLACE)
             organism_offer.fold_credits(given.pack.about.sources)
-        else:
+        elif not given.run:
             organism_offer.offer_pack(given.table)
         questions.ask_or_explain(_PLACE)
         organism_offer.show_failures()
     if given.obstacle:
         st.warning(inert(given.obstacle), icon=":material/warning:")
-    files = {"known": "Your own known edges"}
+    files = {} if given.run else {"known": "Your own known edges"}
     if given.is_selection or inputs.targets:
-        files["targets"] = "The genes that were measured (by default, all known targets)"
+        usual = "the run's" if given.run else "all known targets"
+        files["targets"] = f"The genes that were measured (by default, {usual})"
     for column, (name, title) in zip(st.columns(2, gap="medium"), files.items(), strict=False):
         with column:
             if file := getattr(inputs, name):

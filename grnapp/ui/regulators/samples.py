@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -11,7 +11,7 @@ import streamlit as st
 
 from grnapp.activities.question import Question, restored_question
 from grnapp.activities.targets import INFERRED_TARGETS, Use
-from grnapp.analysis.rankings import LEARNED
+from grnapp.analysis.rankings import LEARNED, MAIN
 from grnapp.analysis.regulators import Activities
 from grnapp.network.enrichment import Terms
 from grnapp.prepare.preparation import warnings_on_values
@@ -19,7 +19,7 @@ from grnapp.runs.question import save_question
 from grnapp.ui.chooser import Chooser, address_chooser
 from grnapp.ui.contrast import choose_question
 from grnapp.ui.data import lists, organism, session
-from grnapp.ui.explorer.view import current_view
+from grnapp.ui.explorer.view import View, current_view
 from grnapp.ui.regulators.subject import Subject
 from grnapp.ui.widgets import bound
 
@@ -51,10 +51,7 @@ def of_run() -> Subject | None:
             view.choose_contrast(question.contrast)
 
     subject = _asked(view, activities, activities.question(), keep, lambda _: own.result.terms)
-    if (use := subject.question.use) != "known":
-        verdict = (view.rankings[LEARNED] if use == "both" else own).verdict
-        subject = replace(subject, cautions=[*subject.cautions, f"{_ON_EDGES} {verdict.headline}"])
-    return subject
+    return replace(subject, cautions=[*subject.cautions, *doubts_on(subject.question.use, view)])
 
 
 def of_loaded_table() -> Subject | None:
@@ -64,7 +61,7 @@ def of_loaded_table() -> Subject | None:
         st.page_link("pages/data.py", label="Load a table", icon=":material/table:")
         return None
     chooser, data = address_chooser("asked"), loaded.prepared
-    activities = chooser.kept("activities", data, lambda: Activities.of_data(data))
+    activities = chooser.kept("activities", data, lambda: Activities.of_loaded(loaded))
     if not activities.uses:
         st.markdown("With no run, each regulator is scored from its **known** targets.")
         organism.show_organism(loaded)
@@ -84,6 +81,22 @@ def of_loaded_table() -> Subject | None:
     )
 
 
+def choose_use(uses: Sequence[Use], use: Use | None, keep: Callable[[Use], object]) -> Use:
+    use = use if use and use in uses else uses[0]
+    choice = bound("targets-used", use, keep)
+    st.selectbox(
+        "Targets", uses, format_func=_USES.__getitem__, help=_USES_HELP, width=175, **choice
+    )
+    return use
+
+
+def doubts_on(use: Use | None, view: View) -> list[str]:
+    """New targets are only as good as their network."""
+    if use == "known":
+        return []
+    return [f"{_ON_EDGES} {view.rankings[LEARNED if use == 'both' else MAIN].verdict.headline}"]
+
+
 def _asked(
     chooser: Chooser,
     activities: Activities,
@@ -91,20 +104,12 @@ def _asked(
     keep: Callable[[Question], object],
     terms: Callable[[int], Terms | None],
 ) -> Subject:
-    data, uses = activities.data, list(activities.uses)
+    data, uses = activities.data, activities.uses
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="question"):
         if asked.contrast:
             choose_question(chooser, data, asked, keep)
         if len(uses) > 1:
-            use = asked.use if asked.use in uses else uses[0]
-            st.selectbox(
-                "Targets",
-                uses,
-                format_func=_USES.__getitem__,
-                help=_USES_HELP,
-                width=175,
-                **bound("targets-used", use, lambda new: keep(replace(asked, use=new))),
-            )
+            choose_use(uses, asked.use, lambda new: keep(replace(asked, use=new)))
     with st.container(), st.spinner("Scoring the regulators..."):
         found = activities.answered(asked)
     return Subject(
