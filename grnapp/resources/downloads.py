@@ -74,7 +74,7 @@ def fetched(source: Source, on_progress: OnProgress) -> Iterator[dict[Source, Pa
         on_progress(min(1, done / source.size), f"Downloading {source.title}")
 
     report(0)
-    for each in filter(None, (source, source.needs)):
+    for each in (source, *source.needs):
         place = hashlib.sha256(each.address.encode()).hexdigest()[:12]
         name = f"{place}-{each.address.rpartition('/')[2]}"
         files[each] = fetch(RemoteFile(name, each.address, each.sha256), report)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from grnapp.read.cells.r_objects import read_objects
 _TREATMENTS = {"T": "start", "C": "KCl", "N": "nitrate"}
 
 
-def nitrate(download: Path, table: Path) -> pd.DataFrame:
+def nitrate(table: Path, download: Path) -> pd.DataFrame:
     """A sample's name tells its design: N20_1 is a first replicate, 20 minutes after nitrate."""
     counts = read_objects(read_single_file(download))["input_data/counts"]
     genes, samples = counts.dimnames
@@ -25,7 +24,7 @@ def nitrate(download: Path, table: Path) -> pd.DataFrame:
     )
 
 
-def pbmc(download: Path, table: Path) -> pd.DataFrame:
+def pbmc(table: Path, download: Path) -> pd.DataFrame:
     """The parts of a sparse matrix, whose values are stored as runs."""
     import anndata
     from scipy import sparse
@@ -42,13 +41,9 @@ def pbmc(download: Path, table: Path) -> pd.DataFrame:
     return pd.DataFrame({"cell_type": types[codes]}, cells)
 
 
-def precise(download: Path, table: Path) -> pd.DataFrame:
-    """The makers ship the compendium in their Python package, which is only read as a zip."""
-    with zipfile.ZipFile(download) as package:
-        levels, samples, genes = (
-            pd.read_csv(package.open(f"pymodulon/data/ecoli/{name}.csv"), index_col=0)
-            for name in ("log_tpm", "sample_table", "gene_table")
-        )
+def precise(table: Path, *downloads: Path) -> pd.DataFrame:
+    """A condition's name tells its deletion, by the gene's symbol: `bw_delnac`."""
+    levels, samples, genes = (pd.read_csv(download, index_col=0) for download in downloads)
     levels.round(4).to_csv(table, sep="\t", index_label="gene")
     loci = dict(zip(genes.gene_name.str.lower(), genes.index, strict=True))
     deleted = samples.condition.str.lower().str.extract(r"del([a-z]+)")[0]

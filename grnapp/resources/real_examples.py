@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,10 +15,22 @@ _NITRATE = on_github(
     "OceaneCsn/integrative_GRN_N_induction", "f8ba23cd9e405c46473b6488bd97dc5c34ad2558"
 )
 _SINGLET = on_github("zdebruine/singlet", "7ce199e2c77a4d18a62defcff513b0d5b7a4ce8d")
-_PYMODULON = (
-    "https://files.pythonhosted.org/packages/63/42/"
-    "302a03ea9289cf6fdff0367c85ea7809d52e9f235e904fe453a2d7672176/pymodulon-0.2.1-py3-none-any.whl"
+_PYMODULON = on_github("SBRG/pymodulon", "9cbf07542a2f1496b5321c974f34106f947259a4")
+_PRECISE = Source(
+    "expression",
+    "PRECISE",
+    f"{_PYMODULON}/src/pymodulon/data/ecoli/log_tpm.csv",
+    "pymodulon, August 2024",
+    "MIT",
+    "Sastry et al. 2019, Nat Commun 10:5536",
+    18_715_097,
+    "278c4e87539fcb85dc480c7899bee2fb00f840cab72c11a86b8c164e59dc2170",
+    "precise",
 )
+_PRECISE_TABLES = {
+    "sample_table": "50068a6db1df0ca238d402d5884ba8eb25223d000cf2ea0808d406a84775e79e",
+    "gene_table": "81a08e7a946c7b6a7e6560227b626650d6138c8e180e8f744603744ae2c64aa6",
+}
 
 
 @dataclass(frozen=True)
@@ -71,16 +83,17 @@ REAL_EXAMPLES: Mapping[str, RealExample] = {
         "RNA-seq of 3,923 genes in 278 samples: media, stresses and deletions, in replicates.",
         "ecoli",
         "precise_Sastry_2019.tsv",
-        Source(
-            "expression",
-            "PRECISE",
-            _PYMODULON,
-            "pymodulon 0.2.1",
-            "MIT",
-            "Sastry et al. 2019, Nat Commun 10:5536",
-            50_230_555,
-            "24cf88b53e7dfe69c3bc1d4f3e28b2d30a0bf874eab1930d22208aff3ddd81b8",
-            "precise",
+        replace(
+            _PRECISE,
+            needs=tuple(
+                replace(
+                    _PRECISE,
+                    address=_PRECISE.address.replace("log_tpm", name),
+                    sha256=sha256,
+                    layout=name,
+                )
+                for name, sha256 in _PRECISE_TABLES.items()
+            ),
         ),
     ),
 }
@@ -97,7 +110,7 @@ def get_example(
     if not (table.exists() and sheet.exists()):
         with fetched(real.source, on_progress) as files, TemporaryDirectory(dir=folder) as scratch:
             write = getattr(example_layouts, real.source.layout)
-            samples = write(files[real.source], Path(scratch, table.name))
+            samples = write(Path(scratch, table.name), *files.values())
             samples.to_csv(Path(scratch, sheet.name), sep="\t", index_label="sample")
             for file in table, sheet:
                 Path(scratch, file.name).replace(file)

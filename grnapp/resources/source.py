@@ -26,8 +26,8 @@ class Source:
     """The name of its reader."""
     entry: str = ""
     """Which of the file's tables is meant."""
-    needs: Source | None = None
-    """A second file that it is read with."""
+    needs: tuple[Source, ...] = ()
+    """The other files that it is read with."""
     by_symbol: bool = False
     """Whether it is about another species, whose genes are taken for those of the same symbol."""
     is_spare: bool = False

@@ -2,9 +2,7 @@
 
 import csv
 import gzip
-import io
 import tempfile
-import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -208,18 +206,18 @@ def _pbmc(genes, *_):
 
 
 def _precise(genes, *_):
-    levels = np.log2(1 + simulation().counts().T.rename(genes.id))
+    return np.log2(1 + simulation().counts().T.rename(genes.id)).to_csv().encode()
+
+
+def _sample_table(*_):
     conditions = np.repeat([f"wt_{n}" for n in range(29)] + ["bw_delznfa_glc"], 2)
     design = {"project": "first", "condition": conditions, "Replicate #": [1, 2] * 30}
-    tables = {
-        "log_tpm": levels,
-        "sample_table": pd.DataFrame(design, levels.columns),
-        "gene_table": genes.set_index("id").symbol.replace("znf1", "znfA").rename("gene_name"),
-    }
-    with zipfile.ZipFile(whole := io.BytesIO(), "w") as package:
-        for name, table in tables.items():
-            package.writestr(zipfile.ZipInfo(f"pymodulon/data/ecoli/{name}.csv"), table.to_csv())
-    return whole.getvalue()
+    return pd.DataFrame(design, simulation().counts().index).to_csv().encode()
+
+
+def _gene_table(genes, *_):
+    symbols = genes.set_index("id").symbol.replace("znf1", "znfA")
+    return symbols.rename("gene_name").to_csv().encode()
 
 
 def _text(columns, **options):

@@ -28,7 +28,7 @@ def files():
     """By address. A file that organisms share is about the first of them."""
     owned = [(name, source) for name, each in ORGANISMS.items() for source in each.sources]
     owned += [(each.organism, each.source) for each in REAL_EXAMPLES.values()]
-    owned += [(name, source.needs) for name, source in owned if source.needs]
+    owned += [(name, needed) for name, source in owned for needed in source.needs]
     by_address = {}
     for name, source in owned:
         by_address.setdefault(source.address, []).append((source, name))

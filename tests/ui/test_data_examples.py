@@ -22,7 +22,7 @@ def test_an_example_shows_its_terms_and_then_opens_with_its_pack(
 
 def test_an_example_opens_though_its_pack_fails(mirror, open_app, press, words):
     real = REAL_EXAMPLES["precise"]
-    mirror.answers = {"githubusercontent": 503, "ncbi": 503}
+    mirror.answers = {"precise1k": 503, "dhimmel": 503, "ncbi": 503}
     app = press(press(open_app(), real.title), "Download and open")
     assert app.session_state["loaded"].prepared.organism is None
     assert "These did not arrive" in words(app)

@@ -49,7 +49,7 @@ def diane_terms(title: str, entry: str) -> Source:
     sha256 = "e1a0ac8d8678cb36515fd2e4d09eabe93f4c947fbb9e345e279e43c679ea1be8"
     size = 355_926 + ONTOLOGY.size
     return Source(
-        "gene_sets", title, address, *_OF_DIANE, size, sha256, "diane_terms", entry, ONTOLOGY
+        "gene_sets", title, address, *_OF_DIANE, size, sha256, "diane_terms", entry, (ONTOLOGY,)
     )
 
 
@@ -80,7 +80,7 @@ def gene_ontology(group: str, size: int) -> Source:
         address=f"{_GO}/annotations/{group}.gaf.gz",
         size=size + ONTOLOGY.size,
         layout="gaf",
-        needs=ONTOLOGY,
+        needs=(ONTOLOGY,),
     )
 
 
