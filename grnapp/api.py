@@ -31,7 +31,6 @@ from grnapp.ranking.ranking import Ranking
 from grnapp.read.expression.reading import Source
 from grnapp.resources.downloads import OnProgress
 from grnapp.resources.organisms.pack import Pack
-from grnapp.runs import Store
 from grnapp.runs.needs import require_room, steps_for
 
 if TYPE_CHECKING:
@@ -143,7 +142,7 @@ def activity(
         run = source
         source = ()
     if isinstance(run, str):
-        run = Analysis.of_run(Store().open(run))
+        run = Analysis.of_run(run)
     analysis = Analysis.of(run) if isinstance(run, Ranking) else run
     places = [at] if isinstance(at, str) else at
     with using_cores():

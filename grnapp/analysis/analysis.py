@@ -29,7 +29,7 @@ from grnapp.ranking.learned import EXPRESSION, LearnedRanking
 from grnapp.ranking.overlap import Overlap, known_edges_for
 from grnapp.ranking.provenance import Inferred, Learned, has_learned, inferences
 from grnapp.ranking.ranking import Ranking
-from grnapp.runs import Run
+from grnapp.runs import Run, Store
 from grnapp.runs.findings import load_findings
 from grnapp.runs.gene_sets import load_gene_sets
 from grnapp.runs.known import PRIOR, load_known_edges
@@ -66,8 +66,9 @@ class Analysis(Checks):
         return cls(ranking, data, known, prior=data.prior, gene_sets=data.gene_sets)
 
     @classmethod
-    def of_run(cls, run: Run, known: Given = "saved", prior: Given = "saved") -> Analysis:
-        """Of the members finished so far, if the run is not."""
+    def of_run(cls, run: Run | str, known: Given = "saved", prior: Given = "saved") -> Analysis:
+        """Of a saved run, its id, or "newest"; of the members finished so far, if it is not."""
+        run = Store().open(run) if isinstance(run, str) else run
         ranking = run.ranking()
         if ranking is None:
             raise InputError(f"Run {run.id} has no result yet.")

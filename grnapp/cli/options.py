@@ -17,7 +17,9 @@ Format = Annotated[
 RegulatorsIn = Annotated[
     Literal["rows", "columns"] | None, typer.Option(help=DECLARED["regulators_in"].help)
 ]
-RunId = Annotated[str, typer.Argument(metavar="RUN", help="An id from `grnapp runs list`.")]
+RunId = Annotated[
+    str, typer.Argument(metavar="RUN", help="An id from `grnapp runs list`, or newest.")
+]
 MethodName = Annotated[str, typer.Option("--method", metavar="NAME", help="See `grnapp methods`.")]
 Settings = Annotated[
     list[str] | None,

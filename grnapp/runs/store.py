@@ -99,6 +99,7 @@ class Store:
         return reasons
 
     def open(self, run_id: str) -> Run:
+        """Here and elsewhere, "newest" stands for the id of the run that was created last."""
         if self.owner is None:
             return Run(self._folder(run_id))
         with suppress(InputError):
@@ -160,9 +161,11 @@ class Store:
             return []
 
     def _folder(self, run_id: str) -> Path:
-        if not (_ID.fullmatch(run_id) and (self.root / run_id).is_dir()):
-            raise _unknown(run_id)
-        return self.root / run_id
+        if _ID.fullmatch(run_id) and (self.root / run_id).is_dir():
+            return self.root / run_id
+        if run_id == "newest" and (runs := self.list()):
+            return runs[0].folder
+        raise _unknown(run_id)
 
     @contextmanager
     def _scratch(self) -> Iterator[Path]:

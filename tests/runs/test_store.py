@@ -60,6 +60,14 @@ def test_remixing_equals_a_new_run(run, data, recipe):
             run.remix(members)
 
 
+def test_newest_stands_for_the_owners_last_run(store, run, data, recipe):
+    assert store.open("newest").id == run.id
+    later = store.create(data, recipe)
+    assert store.open("newest").id == later.id
+    with pytest.raises(InputError, match="no saved run 'newest'"):
+        Store(store.root, owner="a visitor").open("newest")
+
+
 def test_list_rename_and_delete(store, run, data, recipe):
     second = store.create(data, recipe, name=" a\nb ")
     assert [each.name for each in store.list()] == ["a b", run.name]

@@ -106,7 +106,8 @@ def choose_group(subject: Subject, answer: Answer) -> None:
     if len(answer.labels) > 1:
         title = subject.question.along or subject.question.column or "Comparison"
         choice = subject.chooser.bound(GROUP, answer.labels[subject.place], answer.labels)
-        st.selectbox(inert(title[:1].upper() + title[1:]), answer.labels, width=170, **choice)
+        label = title[:1].upper() + title[1:].replace("_", " ")
+        st.selectbox(inert(label), answer.labels, width=170, **choice)
 
 
 def show_shortlist(subject: Subject) -> None:
