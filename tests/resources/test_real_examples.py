@@ -20,7 +20,7 @@ def test_an_example_loads_with_its_design_and_is_downloaded_once(mirror, name):
     data = grnapp.load(example.expression, sample_sheet=example.sample_sheet)
     assert sorted(row[0] for row in sheet_of(example)[1:]) == sorted(data.samples)
     assert get_example(real) == example
-    assert mirror.asked == [real.source.address]
+    assert mirror.asked == [each.address for each in (real.source, *real.source.needs)]
 
 
 def test_the_design_of_the_time_course_comes_from_its_names(mirror):
