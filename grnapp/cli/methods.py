@@ -10,7 +10,9 @@ from grnapp.cli.output import say, say_json
 
 
 def methods(
-    name: Annotated[str | None, typer.Argument(help="Show this method's parameters.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="Show this method's source and parameters.")
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """List the methods and their parameters."""
@@ -25,6 +27,9 @@ def methods(
         say(f"{method['name']:<21}{method['advice']}")
         if name:
             say(f"\nIt scores edges by {method['summary']}.\n")
+            if method["citation"]:
+                source = f"Source: {method['citation']}, doi:{method['doi']}."
+                say(textwrap.fill(f"{source} {method['departures']}", 78) + "\n")
             for key, parameter in method["parameters"].items():
                 choices = parameter.get("choices")
                 say(

@@ -114,6 +114,8 @@ ANOVERENCE = Method(
     citation=Citation(
         "Küffner et al. (2012), Bioinformatics 28(10): 1376", "10.1093/bioinformatics/bts143"
     ),
+    departures="It was built without the paper, and falls well short of the original on E. coli. "
+    "Fold changes are scaled gene by gene, and scores are background-corrected.",
     parameters=AnoverenceParameters,
     solver=_Anoverence,
     group="Pairwise methods",

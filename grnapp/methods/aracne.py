@@ -40,6 +40,8 @@ ARACNE = Method(
     citation=Citation(
         "Margolin et al. (2006), BMC Bioinformatics 7 (Suppl 1): S7", "10.1186/1471-2105-7-S1-S7"
     ),
+    departures="It uses B-splines instead of kernels, and no significance threshold. A triangle's "
+    "third gene is a regulator.",
     parameters=AracneParameters,
     solver=_Aracne,
     group="Pairwise methods",

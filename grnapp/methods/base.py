@@ -139,6 +139,8 @@ class Method:
     parameters: type[Parameters]
     solver: Callable[[Problem, Any, int], Solver]
     """Takes the problem, the parameters and the seed."""
+    departures: str = ""
+    """Where it differs from the cited paper, beyond what its parameters show."""
     group: Group = "Other regression methods"
     directed: bool = True
     """If not, A -> B and B -> A both get the larger of their two scores."""

@@ -59,6 +59,7 @@ C3NET = Method(
     citation=Citation(
         "Altay and Emmert-Streib (2010), BMC Systems Biology 4: 132", "10.1186/1752-0509-4-132"
     ),
+    departures="There is no significance test: the cut-off takes its place.",
     parameters=C3netParameters,
     solver=_C3net,
     group="Pairwise methods",
@@ -73,6 +74,7 @@ BC3NET = Method(
         "de Matos Simoes and Emmert-Streib (2012), PLoS ONE 7(3): e33624",
         "10.1371/journal.pone.0033624",
     ),
+    departures="There is no significance test. An edge gets the larger of its two genes' shares.",
     parameters=Bc3netParameters,
     solver=_Bc3net,
     group="Pairwise methods",

@@ -17,6 +17,7 @@ CLR = Method(
     summary="mutual information, as z-scores against the other edges of the same two genes",
     advice="A quick classic that discounts genes which correlate with everything.",
     citation=Citation("Faith et al. (2007), PLoS Biology 5(1): e8", "10.1371/journal.pbio.0050008"),
+    departures="A target's background is the regulators only.",
     parameters=InformationParameters,
     solver=_Clr,
     group="Pairwise methods",

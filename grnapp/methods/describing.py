@@ -5,7 +5,7 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from grnapp.methods.base import LaggableParameters
-from grnapp.methods.blends import BLENDS, Rule
+from grnapp.methods.blends import BLENDS, Blend, Rule
 from grnapp.methods.recipe import Member, Recipe, build_recipe, catalogue
 from grnapp.methods.registry import single_methods
 
@@ -77,6 +77,8 @@ def describe(name: str) -> dict[str, Any]:
         "summary": entry.summary,
         "advice": entry.advice,
         "group": entry.group,
+        "citation": entry.citation and entry.citation.reference,
+        "departures": "" if isinstance(entry, Blend) else entry.departures,
         "doi": entry.citation and entry.citation.doi,
         "parameters": parameters,
     }

@@ -67,6 +67,7 @@ E_EL = Method(
     "of samples and regulators",
     advice="Sparse linear fits; mostly useful as a member of NIMEFI.",
     citation=NIMEFI,
+    departures="The penalty that removes every regulator is not tried.",
     parameters=EnsembleElasticNetParameters,
     solver=_ensemble,
     group="From the NIMEFI and PLSNET papers",

@@ -100,6 +100,8 @@ ENNET = Method(
     citation=Citation(
         "Sławek and Arodź (2013), BMC Systems Biology 7: 106", "10.1186/1752-0509-7-106"
     ),
+    departures="All targets share each round's draw. Regulators with no knock-out keep their "
+    "scores in the second refinement.",
     parameters=EnnetParameters,
     solver=_Ennet,
     is_fitted_to_correction=_is_fitted_to_correction,

@@ -56,6 +56,7 @@ E_RFR = Method(
     "of samples and regulators",
     advice="For comparison with GENIE3, which is much faster.",
     citation=NIMEFI,
+    departures="The paper gives no size for a draw's forest.",
     parameters=EnsembleForestParameters,
     solver=_solver,
 )

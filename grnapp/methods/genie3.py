@@ -113,6 +113,8 @@ GENIE3 = Method(
     citation=Citation(
         "Huynh-Thu et al. (2010), PLoS ONE 5(9): e12776", "10.1371/journal.pone.0012776"
     ),
+    departures="Equal gains are broken at random. As in scikit-learn, a regulator that is "
+    "constant in a node counts as a candidate.",
     parameters=Genie3Parameters,
     solver=_Genie3,
     group="From the NIMEFI and PLSNET papers",

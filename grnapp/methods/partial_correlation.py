@@ -45,6 +45,7 @@ PARTIAL_CORRELATION = Method(
         "4: 32",
         "10.2202/1544-6115.1175",
     ),
+    departures="The shrinkage is fixed, not estimated.",
     parameters=PartialCorrelationParameters,
     solver=_PartialCorrelation,
     group="Pairwise methods",

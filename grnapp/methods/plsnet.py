@@ -63,6 +63,7 @@ PLSNET = Method(
     "random sets of regulators",
     advice="Very fast, and good on simulated data; weaker on real compendia.",
     citation=Citation("Guo et al. (2016), BMC Bioinformatics 17: 545", "10.1186/s12859-016-1398-6"),
+    departures="Importance in projection has no square root, as in the authors' code.",
     parameters=PlsnetParameters,
     solver=_solver,
     group="From the NIMEFI and PLSNET papers",

@@ -53,6 +53,8 @@ E_SVR = Method(
     "subsamples of samples and regulators",
     advice="The strongest single method of the two papers on real data.",
     citation=NIMEFI,
+    departures="It is solved by ADMM, to a tolerance that shares 97% or more of libsvm's top "
+    "regulators.",
     parameters=EnsembleSvrParameters,
     solver=_ensemble,
     group="From the NIMEFI and PLSNET papers",

@@ -117,6 +117,8 @@ SYMBOLIC = Method(
     "on error and size",
     advice="Gives readable formulas for each target.",
     citation=NIMEFI,
+    departures="The paper used proprietary software. Ours uses Pareto tournaments on 1 - r² and "
+    "size, over +, -, *, a / (1 + b²), min and max.",
     parameters=SymbolicParameters,
     solver=SymbolicSolver,
 )

@@ -81,6 +81,8 @@ def test_methods(run):
     assert next(iter(listed)) == "adaptive"
     assert listed["genie3"]["parameters"]["trees"]["default"] == 1000
     assert "e-svr.draws=2000" in run("methods", "nimefi")
+    about = " ".join(run("methods", "plsnet").split())
+    assert "doi:10.1186/s12859-016-1398-6. Importance in projection has no square root" in about
 
 
 def test_infer_gives_the_functions_result_and_evaluate_scores_it(run):
