@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
+
+from grnapp.errors import InputError
+from grnapp.wording import shortened
 
 Role: TypeAlias = Literal[
     "gene name", "sample", "annotation", "sample name", "gene", "sample sheet", "values", "left out"
 ]
+Roles: TypeAlias = Mapping[str, str] | Iterable[str]
+"""The user's choices for a table or a design: as a mapping, or each as COLUMN=ROLE."""
 
 GENES_IN_ROWS: tuple[Role, ...] = ("gene name", "sample", "annotation", "left out")
 GENES_IN_COLUMNS: tuple[Role, ...] = ("sample name", "gene", "sample sheet", "left out")
@@ -50,3 +55,15 @@ class Columns:
         for column in self.each:
             groups.setdefault((column.role, column.reason), []).append(column.heading)
         return groups
+
+
+def by_heading(roles: Roles | None) -> dict[str, str]:
+    if isinstance(roles, Mapping):
+        return {str(heading): str(role) for heading, role in roles.items()}
+    pairs = {}
+    for item in [roles] if isinstance(roles, str) else roles or ():
+        heading, equals, role = item.rpartition("=")
+        if not equals:
+            raise InputError(f'Write a role as COLUMN=ROLE, not as "{shortened(item)}".')
+        pairs[heading.strip()] = role.strip()
+    return pairs

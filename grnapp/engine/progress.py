@@ -38,10 +38,6 @@ class Monitor:
         if self._cancelled.is_set():
             raise CancelledError
 
-    @property
-    def cancelled(self) -> bool:
-        return self._cancelled.is_set()
-
     def expect(self, costs: Mapping[str, float]) -> None:
         """Announce the methods to come, each with its rough cost in any one unit."""
         self._costs = costs

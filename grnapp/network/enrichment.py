@@ -35,16 +35,6 @@ _COLUMNS = {
 }
 
 
-def enriched_terms(
-    genes: Iterable[str],
-    background: Sequence[str],
-    gene_sets: GeneSets,
-    aliases: Mapping[str, str] | None = None,
-) -> pd.DataFrame:
-    """The folded table for one list. To test many, keep their `Terms` and ask those."""
-    return Terms(gene_sets.sets, background, aliases or {}).table(genes)
-
-
 @dataclass(frozen=True, eq=False)
 class Terms:
     """Sets of genes within a background. Their names are matched when they are first tested."""
@@ -117,12 +107,12 @@ class Enrichment:
         # Larger p-values only add to the number of tests.
         rows = np.flatnonzero(p < level)
         rows = rows[np.lexsort((term[rows], p[rows], group[rows]))]
-        group, term, shared, p = group[rows], term[rows], shared[rows], p[rows]
+        group, term, p = group[rows], term[rows], p[rows]
         tests = (int(np.sum(s >= FEWEST_SHARED)) for s in (self._term_sizes, self._sizes))
         fdr = two_level_fdr(p, group, *tests)
         rows = np.flatnonzero(fdr <= level)
         rows = rows[np.lexsort((terms.are_broad[term[rows]], group[rows]))]
-        self._term, self._shared, self._p, self._fdr = term[rows], shared[rows], p[rows], fdr[rows]
+        self._term, self._p, self._fdr = term[rows], p[rows], fdr[rows]
         self._starts = np.searchsorted(group[rows], np.arange(len(groups) + 1))
 
     def best(self, group: int) -> tuple[str, list[str]] | None:

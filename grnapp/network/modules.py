@@ -9,7 +9,7 @@ from grnapp.network.graph import Graph
 _MOST_SWEEPS = 30
 
 
-def find_modules(graph: Graph, seed: int = 0) -> Ints:
+def find_modules(graph: Graph) -> Ints:
     """Each gene's module, numbered from 1 by falling size; 0 for a gene with no edge.
 
     Directions and scores are ignored, and every module is connected.
@@ -22,7 +22,7 @@ def find_modules(graph: Graph, seed: int = 0) -> Ints:
     links = graph.undirected.matrix()
     links = (links + links.T)[nodes][:, nodes]
     labels: Ints = np.arange(len(nodes))
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     while True:
         size = links.shape[0]
         homes, strengths = np.arange(size), links.sum(axis=1)

@@ -22,7 +22,7 @@ HOW_TO_READ = (
 
 
 def dot_plot(table: pd.DataFrame) -> go.Figure:
-    """The first `MOST_TERMS` rows of a table from `enriched_terms`, which must have one."""
+    """The first `MOST_TERMS` rows of a table from `Terms.table`, which must have one."""
     shown = table.head(MOST_TERMS)
     sureness, shared = -np.log10(shown["fdr"].to_numpy()), shown["shared"].to_numpy()
     rows = list(range(len(shown)))

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grnapp.arrays import Floats
+from grnapp.data.columns import Roles
 from grnapp.data.dataset import Dataset
 from grnapp.data.matrix import Matrix
 from grnapp.errors import InputError, blaming
 from grnapp.prepare import cleaning, overview, selecting, transforming, weak_genes
 from grnapp.prepare.choices import Preparation
-from grnapp.prepare.design.proposing import RoleChoices, stated_design
+from grnapp.prepare.design.proposing import stated_design
 from grnapp.prepare.draft import Draft
 from grnapp.prepare.scale import find_scale
 
@@ -28,9 +29,7 @@ class Cleaned:
     listed: set[str]
 
     @classmethod
-    def of(
-        cls, dataset: Dataset, choices: Preparation, listed: set[str], design: RoleChoices
-    ) -> Cleaned:
+    def of(cls, dataset: Dataset, choices: Preparation, listed: set[str], design: Roles) -> Cleaned:
         draft, sheet = Draft.of(dataset), dataset.sample_sheet
         selecting.choose_samples(draft, choices, dataset.annotations)
         if len(set(draft.genes)) < 2:

@@ -23,7 +23,7 @@ _PCA_GENES = 2000
 @dataclass(frozen=True, eq=False)
 class PrincipalComponents:
     scores: Floats
-    """Samples x components."""
+    """Samples x the first two."""
     explained: Floats
     """Each component's share of the variance of the genes used."""
     gene_count: int
@@ -51,29 +51,29 @@ def stated_embedding(columns: Mapping[str, Sequence[str]]) -> Embedding | None:
     return Embedding(np.where(np.isfinite(points), points, np.nan), (x_title, y_title))
 
 
-def sample_quantiles(values: Matrix, levels: tuple[float, ...] = QUANTILES) -> Floats:
-    """`drawn_samples` x levels, as read or as prepared. Missing values are passed over."""
+def sample_quantiles(values: Matrix) -> Floats:
+    """`drawn_samples` x `QUANTILES`, as read or as prepared. Missing values are passed over."""
     drawn, step = drawn_samples(values.shape[0]), max(1, _BLOCK_VALUES // values.shape[1])
     if not isinstance(values, np.ndarray):
         values, drawn = values[drawn].tocsr(), np.arange(len(drawn))
     blocks = (dense(values[drawn[start : start + step]]) for start in range(0, len(drawn), step))
-    return np.vstack([_block_quantiles(block, levels) for block in blocks])
+    return np.vstack([*map(_block_quantiles, blocks)])
 
 
 def drawn_samples(count: int) -> Ints:
     return evenly_spaced(count, MOST_DRAWN)
 
 
-def _block_quantiles(block: Floats, levels: tuple[float, ...]) -> Floats:
+def _block_quantiles(block: Floats) -> Floats:
     # One sort is several times quicker than np.nanquantile, and it puts NaN last.
     ordered = np.sort(np.ascontiguousarray(block), axis=1)
-    places = np.outer(np.maximum((~np.isnan(ordered)).sum(axis=1) - 1, 0), levels)
+    places = np.outer(np.maximum((~np.isnan(ordered)).sum(axis=1) - 1, 0), QUANTILES)
     below = np.take_along_axis(ordered, np.floor(places).astype(int), axis=1)
     above = np.take_along_axis(ordered, np.ceil(places).astype(int), axis=1)
     return np.asarray(below + (above - below) * (places % 1))
 
 
-def principal_components(values: Matrix, count: int = 2) -> PrincipalComponents:
+def principal_components(values: Matrix) -> PrincipalComponents:
     """PCA of prepared values (samples x genes) on the 2,000 most variable genes, not rescaled."""
     from scipy.linalg import eigh
 
@@ -82,7 +82,7 @@ def principal_components(values: Matrix, count: int = 2) -> PrincipalComponents:
     centred -= (means := centred.mean(axis=0, dtype=np.float64))
     is_tall = len(centred) > len(chosen)
     gram = centred.T @ centred if is_tall else centred @ centred.T
-    squares, vectors = eigh(gram, subset_by_index=(max(0, len(gram) - count), len(gram) - 1))
+    squares, vectors = eigh(gram, subset_by_index=(max(0, len(gram) - 2), len(gram) - 1))
     squares, vectors = np.maximum(squares[::-1], 0), vectors[:, ::-1]
     if is_tall:
         axes = np.zeros((values.shape[1], len(squares)), np.float32)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from grnapp.data.columns import Roles
 from grnapp.data.dataset import Dataset
 from grnapp.data.gene_matching import GeneMatch, match_genes
 from grnapp.data.prepared import PreparedData
@@ -13,7 +14,7 @@ from grnapp.errors import InputError, blaming
 from grnapp.prepare.choices import Preparation
 from grnapp.prepare.cleaned import Cleaned
 from grnapp.prepare.design.describing import few_units_warning
-from grnapp.prepare.design.proposing import RoleChoices, propose_design
+from grnapp.prepare.design.proposing import propose_design
 from grnapp.prepare.draft import Draft
 from grnapp.prepare.readings import Readings
 from grnapp.wording import count_of, some_of
@@ -30,7 +31,7 @@ def prepare(
     *,
     regulators: Iterable[str] | GeneMatch | None = None,
     targets: Iterable[str] | None = None,
-    design: RoleChoices = (),
+    design: Roles = (),
     readings: Readings | None = None,
 ) -> PreparedData:
     """Prepare a dataset, which is left as it is. Genes and samples keep their order.

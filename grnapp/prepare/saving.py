@@ -10,18 +10,14 @@ from grnapp.prepare.inputs import DECLARED, Inputs
 from grnapp.prepare.organism.supplying import parts_off
 from grnapp.read.cells.files import Upload
 
+_KEPT_APART = ("source", "organism", "known", "prior", "gene_sets")
+
 
 def saved_inputs(inputs: Inputs, read: Mapping[str, Any]) -> SavedInputs:
     """`read` has what was read from each file, by its field."""
     lists, tables = {}, {}
     for name, value in sorted(read.items()):
-        if name in (
-            "source",
-            "organism",
-            "known",
-            "prior",
-            "gene_sets",
-        ):  # A run keeps these apart.
+        if name in _KEPT_APART:
             continue
         if isinstance(value, tuple):
             lists[name] = value

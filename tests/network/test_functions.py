@@ -16,7 +16,7 @@ from grnapp.cli import app
 from grnapp.data.gene_sets import GeneSets
 from grnapp.data.prepared import NO_DATA
 from grnapp.errors import InputError
-from grnapp.network.enrichment import Enrichment, Terms, enriched_terms
+from grnapp.network.enrichment import Enrichment, Terms
 from grnapp.network.groups import groups_holding, module_table, regulon_table
 from grnapp.network.overlap_tests import upper_tails
 from grnapp.network.result import Result
@@ -89,7 +89,7 @@ def test_similar_terms_are_folded_and_broad_ones_come_last():
         "glycolysis": [gene.upper() for gene in GENES[30:34]] + ["id", "id", "absent"],
         "two genes": GENES[50:52],
     }
-    table = enriched_terms([*GENES[:60], "absent"], GENES, GeneSets(sets), {"id": "g34"})
+    table = Terms(sets, GENES, {"id": "g34"}).table([*GENES[:60], "absent"])
     assert table[["term", "shared", "size", "similar_terms"]].to_numpy().tolist() == [
         ["ribosome", 15, 60, "large subunit"],
         ["glycolysis", 5, 60, ""],
@@ -98,7 +98,7 @@ def test_similar_terms_are_folded_and_broad_ones_come_last():
     assert table["genes"][1] == "g30, g31, g32, g33, g34"
     assert table["fold"].tolist() == [50] * 3
     np.testing.assert_allclose(dot_plot(table).data[0].x, -np.log10(table["fdr"]))
-    assert enriched_terms([], GENES, GeneSets(sets)).columns.equals(table.columns)
+    assert Terms(sets, GENES).table([]).columns.equals(table.columns)
 
 
 @pytest.fixture

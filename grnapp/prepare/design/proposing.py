@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 import numpy as np
 
 from grnapp.arrays import Ints
+from grnapp.data.columns import Roles, by_heading
 from grnapp.data.design import Design, Role, is_nested, level_count, numbered
 from grnapp.data.embedding import without_coordinates
 from grnapp.data.prepared import PreparedData
@@ -23,21 +24,14 @@ from grnapp.wording import shortened, some_of
 if TYPE_CHECKING:
     import pandas as pd
 
-RoleChoices: TypeAlias = Mapping[str, str] | Iterable[str]
-"""A role, or "none", for some columns: as a mapping, or as "column=role"."""
-
 NO_ROLE = "none"
 NEAR_COPIES, NAME_STEM = "near copies", "stem of the name"
 _FEWEST_SUBJECTS, _MOST_DOSES = 3, 8
 _ALIKE: tuple[Role, ...] = ("condition", "subject", "series", "time", "copy")
 
 
-def chosen_roles(choices: RoleChoices) -> dict[str, str]:
-    if isinstance(choices, Mapping):
-        chosen = {str(column): str(role) for column, role in choices.items()}
-    else:
-        listed = [choices] if isinstance(choices, str) else choices
-        chosen = {c.strip(): role.strip() for c, _, role in (x.rpartition("=") for x in listed)}
+def chosen_roles(choices: Roles) -> dict[str, str]:
+    chosen = by_heading(choices)
     for column, role in chosen.items():
         if not column or role not in (*get_args(Role), NO_ROLE):
             raise InputError(
@@ -48,7 +42,7 @@ def chosen_roles(choices: RoleChoices) -> dict[str, str]:
 
 
 def stated_design(
-    samples: Sequence[str], sheet: pd.DataFrame | None, choices: RoleChoices, *, are_cells: bool
+    samples: Sequence[str], sheet: pd.DataFrame | None, choices: Roles, *, are_cells: bool
 ) -> Design:
     """What the headings, the names and the user say, before any value is looked at."""
     with blaming("design"):
@@ -87,7 +81,7 @@ def _are_finer_units(stems: tuple[str, ...], design: Design) -> bool:
 
 def propose_design(
     data: PreparedData,
-    choices: RoleChoices = (),
+    choices: Roles = (),
     *,
     are_cells: bool = False,
     centred_by: str | None = None,

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, TypeAlias
 
 from grnapp.data import limits
+from grnapp.data.columns import Roles, by_heading
 from grnapp.data.dataset import Dataset, GenesIn
 from grnapp.data.matrix import arrays_of
 from grnapp.errors import InputError
@@ -23,7 +24,7 @@ from grnapp.read.expression.long_tables import widened
 from grnapp.read.expression.naming import name_of_files
 from grnapp.read.expression.orientation import AmbiguousOrientationError, find_orientation
 from grnapp.read.expression.roles.assigning import to_dataset
-from grnapp.read.expression.roles.verdicts import ColumnRoleError, Roles, by_heading
+from grnapp.read.expression.roles.verdicts import ColumnRoleError
 from grnapp.read.expression.sheets import SheetChoiceError, read_r, read_workbook
 from grnapp.read.expression.table import Table
 from grnapp.wording import some_of

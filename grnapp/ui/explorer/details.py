@@ -80,8 +80,8 @@ def show_edge(
     )
 
 
-def show_in_network(view: View, genes: list[str], steps: int = 1) -> None:
-    view.choose_all({"found": genes, "steps": steps, "picked": []})
+def show_in_network(view: View, genes: list[str]) -> None:
+    view.choose_all({"found": genes, "steps": 1, "picked": []})
     st.switch_page("pages/network.py")
 
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from grnapp.data.columns import ONLY_ONE, Column, Columns, Role
+from grnapp.data.columns import ONLY_ONE, Column, Columns, Role, Roles, by_heading
 from grnapp.errors import InputError
 from grnapp.read.expression.table import Table
 from grnapp.wording import shortened, some_of
-
-Roles: TypeAlias = Mapping[str, str] | Iterable[str]
-"""By heading or pattern, or as `COLUMN=ROLE`."""
 
 _CHOSEN = "as chosen"
 
@@ -38,20 +35,6 @@ class ColumnRoleError(InputError):
         """The likely answers in words, each with the roles that give it."""
         self.columns = columns or Columns()
         """With the best guess for those in doubt."""
-
-
-def by_heading(roles: Roles | None) -> dict[str, str]:
-    if isinstance(roles, Mapping):
-        return {str(heading): str(role) for heading, role in roles.items()}
-    pairs = {}
-    for item in [roles] if isinstance(roles, str) else roles or ():
-        heading, equals, role = item.rpartition("=")
-        if not equals:
-            raise InputError(
-                f'Write a role as COLUMN=ROLE, such as "Length=left out", not "{item}".'
-            )
-        pairs[heading.strip()] = role
-    return pairs
 
 
 def with_roles(earlier: Roles | None, roles: Mapping[str, Role]) -> list[str]:
