@@ -8,7 +8,6 @@ from typing import IO, TYPE_CHECKING
 
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.errors import InputError
-from grnapp.export.fields import for_spreadsheets
 from grnapp.export.formats import FORMATS, Output
 from grnapp.export.saving import AnyPath, check_output
 from grnapp.export.tables import write_table
@@ -27,7 +26,7 @@ def check_table_output(path: Path, inputs: Iterable[AnyPath | None]) -> Output:
 
 def activity(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     found = network.activities.answered(network.activities.question(network.rule.contrast))
-    write_table(found.tables(), file, ending, for_spreadsheets)
+    write_table(found.tables(), file, ending)
 
 
 def write_activity(pieces: Iterable[pd.DataFrame], output: Output, file: IO[bytes]) -> None:
@@ -37,7 +36,7 @@ def write_activity(pieces: Iterable[pd.DataFrame], output: Output, file: IO[byte
         write_sheets({"activity": _within_a_sheet(pieces)}, file)
     else:
         with output.opened(file) as stream:
-            write_table(pieces, stream, output.ending, for_spreadsheets)
+            write_table(pieces, stream, output.ending)
 
 
 def _within_a_sheet(pieces: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

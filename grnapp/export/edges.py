@@ -20,7 +20,7 @@ def table(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     if len(network) > MOST_SHORT:
         from grnapp.export.tables import write_table
 
-        write_table(network.edge_tables(), file, ending, for_spreadsheets)
+        write_table(network.edge_tables(), file, ending)
         return
     columns, join = network.result.edge_columns(network.edges), delimiter_for(ending).join
     rows = zip(*map(_cells, columns.values()), strict=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from math import frexp
 from typing import IO, TYPE_CHECKING
 
@@ -24,16 +24,16 @@ _INTERACTIONS = {
 
 
 def nodes(network: CutNetwork, file: IO[bytes], ending: str) -> None:
-    write_table([network.node_table()], file, ending, for_spreadsheets)
+    write_table([network.node_table()], file, ending)
 
 
 def known(network: CutNetwork, file: IO[bytes], ending: str) -> None:
-    write_table([network.known_table()], file, ending, for_spreadsheets)
+    write_table([network.known_table()], file, ending)
 
 
 def functions(network: CutNetwork, file: IO[bytes], ending: str) -> None:
     assert network.functions is not None
-    write_table([network.functions.table()], file, ending, for_spreadsheets)
+    write_table([network.functions.table()], file, ending)
 
 
 def matrix(network: CutNetwork, file: IO[bytes], ending: str) -> None:
@@ -47,25 +47,36 @@ def matrix(network: CutNetwork, file: IO[bytes], ending: str) -> None:
 
 
 def pyscenic(network: CutNetwork, file: IO[bytes], ending: str) -> None:
-    _write_weighted(network, file, ending, ("TF", "target", "importance"), signed=False)
+    """It looks up both genes in the user's table, so they go by that table's ids."""
+    regulators = network.result.data.ids_of(network.result.ranking.regulators)
+    _write_weighted(network, file, ending, ("TF", "target", "importance"), regulators, signed=False)
 
 
 def decoupler(network: CutNetwork, file: IO[bytes], ending: str) -> None:
-    _write_weighted(network, file, ending, ("source", "target", "weight"), signed=True)
+    """It looks up only the targets in the user's table."""
+    regulators = np.array(network.result.ranking.regulators, object)
+    _write_weighted(network, file, ending, ("source", "target", "weight"), regulators, signed=True)
 
 
 def _write_weighted(
-    network: CutNetwork, file: IO[bytes], ending: str, headings: Sequence[str], *, signed: bool
+    network: CutNetwork,
+    file: IO[bytes],
+    ending: str,
+    headings: Sequence[str],
+    regulators: np.ndarray,
+    *,
+    signed: bool,
 ) -> None:
     """Without the edge table's other columns, which would take far longer for a whole ranking."""
     result, delimiter = network.result, delimiter_for(ending)
-    names = cells(result.genes, quoted)
+    sources = cells(regulators, quoted)
+    targets = cells(result.data.ids_of(result.ranking.targets), quoted)
     file.write(f"{delimiter.join(headings)}\n".encode())
     for edges in network.pieces():
-        graph, weights = result.graph(edges), result.ranking.scores_of(edges)
+        weights = result.ranking.scores_of(edges)
         if signed:
             weights = np.where(result.signs(edges)[0] < 0, -weights, weights)
-        ends = names.take(graph.sources), names.take(graph.targets)
+        ends = sources.take(edges.regulators), targets.take(edges.targets)
         write_lines(file, (*ends, cells(weights)), delimiter)
 
 
@@ -98,11 +109,11 @@ def interactions(table: pd.DataFrame) -> np.ndarray:
     return verbs
 
 
-def write_table(
-    pieces: Iterable[pd.DataFrame], file: IO[bytes], ending: str, escape: Callable[[str], str]
-) -> None:
+def write_table(pieces: Iterable[pd.DataFrame], file: IO[bytes], ending: str) -> None:
     delimiter = delimiter_for(ending)
     for number, table in enumerate(pieces):
         if not number:
-            file.write(f"{delimiter.join(map(escape, table.columns))}\n".encode())
-        write_lines(file, (cells(column, escape) for _, column in table.items()), delimiter)
+            file.write(f"{delimiter.join(map(for_spreadsheets, table.columns))}\n".encode())
+        write_lines(
+            file, (cells(column, for_spreadsheets) for _, column in table.items()), delimiter
+        )

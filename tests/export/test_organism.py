@@ -56,6 +56,10 @@ def test_a_run_opens_whole_without_its_pack_and_its_files_keep_the_ids(pack):
         assert list(edges[f"{end}_id"]) == list(edges[end].map(ID_OF))
     assert list(nodes["gene_id"]) == list(nodes["gene"].map(ID_OF))
     assert list(nodes["description"]) == [f"newt protein {SYMBOLS.index(g)}" for g in nodes["gene"]]
+    adjacencies = pd.read_csv(files.open("pyscenic_adjacencies.tsv"), sep="\t", nrows=40)
+    net = pd.read_csv(files.open("decoupler_network.csv"), nrows=40)
+    assert list(adjacencies["TF"]) == list(net["source"].map(ID_OF)) == list(edges["regulator_id"])
+    assert list(adjacencies["target"]) == list(net["target"]) == list(edges["target_id"])
     graphs = (
         nx.read_graphml(files.open("network.graphml")),
         nx.read_gexf(files.open("network.gexf")),

@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from grnapp.errors import InputError
-from grnapp.export.fields import for_spreadsheets
 from grnapp.export.tables import write_table
 from grnapp.inference.rerunning import cost_of_samples
 from grnapp.plots.trust import regulators_figure
@@ -131,4 +130,4 @@ def show_comparison(view: View, found: Comparison) -> None:
 
 
 def _write_csv(table: Callable[[], pd.DataFrame], file: BinaryIO) -> None:
-    write_table([table()], file, ".csv", for_spreadsheets)
+    write_table([table()], file, ".csv")
