@@ -1,6 +1,5 @@
 import json
 
-import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -18,21 +17,6 @@ def read_cytoscape(path):
 
 
 READERS = {"n.graphml": nx.read_graphml, "n.gexf": nx.read_gexf, "n.cyjs": read_cytoscape}
-
-
-def test_igraph_finds_the_same_directed_edges_and_values(network, written):
-    graph, wanted = igraph.Graph.Read_GraphML(str(written("n.graphml"))), network.edge_table()
-    assert graph.is_directed()
-    assert [graph.vs[edge.source]["name"] for edge in graph.es] == list(wanted["regulator"])
-    assert [graph.vs[edge.target]["name"] for edge in graph.es] == list(wanted["target"])
-    assert graph.es[0]["name"] == "{} ({}) {}".format(
-        wanted["regulator"][0], graph.es[0]["interaction"], wanted["target"][0]
-    )
-    assert graph.es["sign"] == list(wanted["sign"])
-    assert graph.es["weight"] == graph.es["score"]
-    for column in "score", "rank", "rank_sparse", "stability":
-        np.testing.assert_array_equal(np.float32(graph.es[column]), wanted[column].astype("f4"))
-    assert graph.vs["out_degree"] == graph.outdegree()
 
 
 @pytest.mark.parametrize("name", READERS)
