@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from grnapp.analysis.cutting import CutNetwork
+from grnapp.analysis.regulators import Answered
 from grnapp.errors import InputError
 from grnapp.export.formats import FORMATS, Output
 from grnapp.export.saving import AnyPath, check_output
@@ -24,9 +25,13 @@ def check_table_output(path: Path, inputs: Iterable[AnyPath | None]) -> Output:
     return check_output(path, inputs=inputs)
 
 
+def answered_in(network: CutNetwork) -> Answered:
+    """As `network.answered`, but an `InputError` says why there is no answer."""
+    return network.activities.answered(network.activities.question(network.rule.contrast))
+
+
 def activity(network: CutNetwork, file: IO[bytes], ending: str) -> None:
-    found = network.activities.answered(network.activities.question(network.rule.contrast))
-    write_table(found.tables(), file, ending)
+    write_table(answered_in(network).tables(), file, ending)
 
 
 def write_activity(pieces: Iterable[pd.DataFrame], output: Output, file: IO[bytes]) -> None:
