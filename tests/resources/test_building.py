@@ -55,6 +55,13 @@ def edge_table(*each):
     return pd.DataFrame([edge.split() for edge in each], columns=["regulator", "target", "sign"])
 
 
+def test_scraps_of_names_are_no_symbols():
+    labels = ["NLP7, NLP", "CO", "&#945;1-COP", "RBL", "RBL", "2+", "P", "two words", *["ID"] * 4]
+    table = pd.DataFrame({"label": labels, "description": ""}, [f"g{n}" for n in range(12)])
+    read = genes.diane_genes(read_single_file(Upload("genes.rda", rda(plant=table))), "plant")
+    assert list(read.symbol) == ["NLP7", "CO", "\u03b11-COP", "RBL", "RBL", *[""] * 7]
+
+
 def test_a_gene_belongs_to_the_processes_above_its_own():
     annotations = [
         ("A", "involved_in", "GO:3", ""),

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import html
+
 import pandas as pd
 
 from grnapp.read.cells.files import Upload
 from grnapp.resources.organisms.layouts.tables import comma_table, r_table, tab_table
 
 COLUMNS = ["id", "symbol", "description", "other_ids", "synonyms"]
+_MOST_NAMESAKES = 3
 
 
 def ensembl(file: Upload, entry: str) -> pd.DataFrame:
@@ -35,8 +38,13 @@ def ncbi(file: Upload, _: str) -> pd.DataFrame:
 def diane_genes(file: Upload, entry: str) -> pd.DataFrame:
     table = r_table(file, entry)
     labels = table.get("label", pd.Series("", table.index)).str.replace(r"\s*,\s*", "|", regex=True)
-    symbols = labels.str.partition("|")[0].replace(".* .*", "", regex=True)  # Some are phrases.
-    return _genes(table.index, symbols, table.description, "", labels)
+    labels = labels.map(html.unescape)
+    symbols = labels.str.partition("|")[0]
+    # Labels were cut from the brackets in genes' names. So some are phrases, a whole family's name,
+    # or a scrap such as the "2+" of Ca(2+)-ATPase and the "P" of NAD(P)H.
+    is_family = symbols.groupby(symbols).transform("size") > _MOST_NAMESAKES
+    is_symbol = symbols.str.fullmatch(r"(?=.*[A-Za-z])\S{2,}") & ~is_family
+    return _genes(table.index, symbols.where(is_symbol, ""), table.description, "", labels)
 
 
 def sgd(file: Upload, _: str) -> pd.DataFrame:
