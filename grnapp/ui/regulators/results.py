@@ -41,14 +41,14 @@ def of_results() -> Subject | None:
                 icon=":material/table:",
             )
         return None
-    chooser, above = address_chooser("results-asked"), st.container()
+    chooser = address_chooser("results-asked")
     given, doubts = _by_open_run(given, chooser)
     answer, inputs = given.answer, given.draft.inputs
     edges = given.pack.title + " pack" if given.pack and not inputs.known else inputs.known
     source = "the run's targets" if given.run else _name(edges)
     label = f"**{inert(given.name)}**" + (f", with {inert(source)}" if answer else "")
     is_open = answer is None or session.problem() is not None
-    with above, st.expander(label, expanded=is_open, key=f"given-{session.version()}-{is_open}"):
+    with st.expander(label, expanded=is_open, key=f"given-{session.version()}-{is_open}"):
         _show_given(given)
     if answer is None:
         return None
@@ -71,7 +71,7 @@ def _by_open_run(given: ResultsDraft, chooser: Chooser) -> tuple[ResultsDraft, l
     run = state.current_run()
     if not (run and run.status == "finished"):
         return given, []
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = st.container(horizontal=True, vertical_alignment="bottom")
     if not row.toggle(f"Use the targets of {inert(run.name)}", **chooser.bound("by-run", False)):
         return given, []
     view = current_view("Regulators")
