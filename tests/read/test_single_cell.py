@@ -163,6 +163,43 @@ def tenx_files(entries=1):
     return [Upload(name, text.encode()) for name, text in parts.items()]
 
 
+def with_labels(features, barcodes):
+    labels = {"features.tsv": features, "barcodes.tsv": barcodes}
+    return [tenx_files()[0], *(Upload(name, text.encode()) for name, text in labels.items())]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [('"x"\n', '"{}" "{}"\n'), (",0\n", "{},{}\n"), ("", "{}\t{}\n"), ("barcode\n", "{1}\n")],
+)
+def test_tenx_labels_that_went_through_r_or_pandas(header, row):
+    features, barcodes = (
+        header + "".join(row.format(*each) for each in enumerate(names, 1))
+        for names in (GENES, ["a|1", "b|1", "c|1"])
+    )
+    dataset = read_dataset(with_labels(features, barcodes))
+    assert (dataset.genes, dataset.samples) == (tuple(GENES), ("a|1", "b|1", "c|1"))
+
+
+def test_one_barcode_too_many_is_not_taken_for_a_header():
+    with pytest.raises(InputError, match="from the same folder"):
+        read_dataset(with_labels("\n".join(GENES), "AAAC\nAAAG\nAAAT\nAACA\n"))
+
+
+def test_a_tenx_file_without_kinds_of_feature(tmp_path):
+    with h5py.File(path := tenx_h5(tmp_path), "r+") as file:
+        del file["matrix/features/feature_type"]
+    assert read_dataset(path).genes == tuple(GENES)
+
+
+def test_a_loom_with_barcodes_and_escaped_letters(tmp_path):
+    with h5py.File(tmp_path / "cells.loom", "w") as file:
+        file["matrix"], file["row_attrs/Gene"] = COUNTS.T, ["TGF&#946;1", "A&lt", *GENES[2:]]
+        file["col_attrs/barcode"] = list("abcdefgh")
+    dataset = read_dataset(tmp_path / "cells.loom")
+    assert (dataset.genes[:2], dataset.samples[0]) == (("TGFβ1", "A&lt"), "a")
+
+
 @pytest.mark.parametrize("key", ["matrix/indptr", "matrix/barcodes", "matrix/features/name"])
 def test_a_tenx_file_that_claims_more_than_it_holds(tmp_path, key):
     with pytest.raises(InputError, match="claims"):

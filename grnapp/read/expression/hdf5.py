@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import io
 from collections.abc import Sequence
 from functools import partial
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _LOOM_GENES = ("Accession", "Gene", "var_names", "gene_name", "gene_names")
-_LOOM_CELLS = ("CellID", "obs_names", "cell_id", "cell_names")
+_LOOM_CELLS = ("CellID", "obs_names", "cell_id", "cell_names", "barcode")
 
 
 def read_hdf5(source: Path | Upload, layer: str | None = None) -> Dataset:
@@ -87,7 +88,8 @@ def _attributes(group: h5py.Group, first: Sequence[str], *, numbers: bool) -> La
     kinds = "OSUiufb" if numbers else "OSU"
     keys = dict.fromkeys([*(key for key in first if key in group), *group])
     return {
-        key: texts(group[key])
+        # Loom 2 holds only ASCII, and writes other letters as XML does.
+        key: [html.unescape(text) if "&#" in text else text for text in texts(group[key])]
         for key in keys
         if group[key].ndim == 1 and (group[key].dtype.kind in kinds or key in first)
     }

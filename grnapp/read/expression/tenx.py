@@ -11,7 +11,7 @@ from grnapp.data import limits
 from grnapp.data.dataset import Dataset
 from grnapp.errors import InputError
 from grnapp.read.cells.files import Upload, refusing_damage
-from grnapp.read.cells.rows import text_rows
+from grnapp.read.cells.rows import find_delimiter, text_rows, tidy
 from grnapp.read.expression.annotated import check_fit, check_gene_count, from_labels
 from grnapp.read.expression.stored import check_stored, read_compressed, texts
 
@@ -23,6 +23,7 @@ _PARTS = {
     "features.tsv": re.compile(r"(features|genes)\.(tsv|txt|csv)(\.gz)?$"),
     "barcodes.tsv": re.compile(r"barcodes\.(tsv|txt|csv)(\.gz)?$"),
 }
+_HEADING = re.compile(r"x|V1|0|id|(gene|feature|cell|barcode|bc)s?([ _.]?[a-z]+)?", re.IGNORECASE)
 
 
 def tenx_part(file_name: str) -> str | None:
@@ -37,12 +38,14 @@ def read_tenx(files: Sequence[Upload], name: str) -> Dataset:
     limits.check_barcodes(
         name, features=features.content.count(b"\n"), barcodes=barcodes.content.count(b"\n")
     )
-    genes = [row.cells for row in text_rows(features, "," if ".csv" in features.name else "\t")]
-    cells = [row.cells[0] for row in text_rows(barcodes, "\t")]
-    columns = [list(column) for column in zip(*genes, strict=False)]
-    check_gene_count(name, len(genes), columns[2:3])
+    # A barcode may have any mark in it, so only the features tell how both files are delimited.
+    delimiter = find_delimiter(features)
+    genes, cells = ([row.cells for row in text_rows(f, delimiter)] for f in (features, barcodes))
     with refusing_damage(matrix.name, "a Matrix Market file"), limits.within_memory(name):
         height, width, entries, *_ = mminfo(io.BytesIO(matrix.content))
+        genes, cells = (_without_header(rows, height, width) for rows in (genes, cells))
+        columns = _columns(genes)
+        check_gene_count(name, len(genes), columns[2:3])
         if (height, width) not in ((len(genes), len(cells)), (len(cells), len(genes))):
             raise InputError(
                 f"{matrix.name} is {height:,} x {width:,}, but {features.name} lists "
@@ -56,7 +59,21 @@ def read_tenx(files: Sequence[Upload], name: str) -> Dataset:
             )
         limits.check_sparse_size(name, entries)
         values = mmread(io.BytesIO(matrix.content), spmatrix=False)
-        return _dataset(name, values.T if height == len(genes) else values, columns, cells)
+        values = values.T if height == len(genes) else values
+        return _dataset(name, values, columns, _columns(cells)[0])
+
+
+def _without_header(rows: list[list[str]], *sizes: int) -> list[list[str]]:
+    """Cell Ranger writes none, but files that went through R or pandas often have one."""
+    is_one_over = len(rows) - 1 in sizes and len(rows) not in sizes
+    return rows[1:] if is_one_over and any(map(_HEADING.fullmatch, rows[0])) else rows
+
+
+def _columns(rows: list[list[str]]) -> list[list[str]]:
+    """Without one that only numbers the rows."""
+    columns = [list(map(tidy, column)) for column in zip(*rows, strict=False)]
+    counts = ([*map(str, range(first, first + len(rows)))] for first in (0, 1))
+    return columns[1:] if columns[1:] and columns[0] in counts else columns
 
 
 def _only_file(files: Sequence[Upload], part: str, name: str) -> Upload:
@@ -75,7 +92,8 @@ def read_tenx_h5(group: h5py.Group, name: str) -> Dataset:
     limits.check_barcodes(name, features=genes, barcodes=cells)
     keys = ["genes", "gene_names"]
     if "features" in group:
-        keys = ["features/id", "features/name", "features/feature_type"]
+        keys = ["features/id", "features/name"]
+        keys += ["features/feature_type"] * ("features/feature_type" in group)
     for key in keys:
         check_fit(name, (cells, genes), genes=len(group[key]), samples=len(group["barcodes"]))
     check_stored(name, group, longest=genes * cells + 1)
