@@ -39,7 +39,7 @@ Top = Annotated[
     typer.Option(
         min=1,
         metavar="N",
-        help="Keep the best N edges. Default: 100,000; for .html and .zip, the recommended "
+        help="Keep the best N edges. Default: 100,000; for .html, .gmt and .zip, the recommended "
         "cut-off; for pySCENIC and decoupler, all.",
     ),
 ]

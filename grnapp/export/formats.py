@@ -55,7 +55,7 @@ class Format:
         if network.ties and self.name not in ("matrix", "known"):
             cautions.append(str(network.ties))
         if self.usual_rule == "all" and network.rule.kind != "all":
-            cautions.append(f"{self.title} makes its own cuts, and may find too few edges in this.")
+            cautions.append(f"{self.title} wants the whole ranking, and may find this too short.")
         return cautions
 
     def require_fit(self, edges: int, genes: Iterable[str]) -> None:
@@ -121,7 +121,8 @@ _FORMATS = (
     Format("sif", "SIF", "Only regulator, interaction and target.",
            "network.sif", (".sif",), "tables.sif", unfit_names=_BREAKS_LINES),
     Format("gmt", "GMT", "Regulons as gene sets, for GSEA.",
-           "regulons.gmt", (".gmt",), "tables.gmt", unfit_names=_BREAKS_LINES),
+           "regulons.gmt", (".gmt",), "tables.gmt", unfit_names=_BREAKS_LINES,
+           usual_rule="recommended"),
     Format("pyscenic", "pySCENIC", "The whole ranking, to prune by motifs.",
            "pyscenic_adjacencies.tsv", (".tsv", ".csv"), "tables.pyscenic", usual_rule="all"),
     Format("decoupler", "decoupler", "The whole ranking, to estimate activities.",

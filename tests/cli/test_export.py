@@ -82,6 +82,13 @@ def test_a_report_has_the_recommended_cutoff(run, tmp_path):
     assert run.data.checksum in page
 
 
+def test_regulons_have_the_recommended_cutoff_since_they_have_no_scores(run, tmp_path):
+    export(run.id, "-o", "r.gmt")
+    lines = (line.split("\t") for line in (tmp_path / "r.gmt").read_text("utf-8").splitlines())
+    wanted = grnapp.Analysis.of_run(run).cut("recommended").regulons()
+    assert {name: targets for name, _, *targets in lines} == {n: [*t] for n, t in wanted.items()}
+
+
 def test_bad_requests_are_refused_and_write_nothing(run, tmp_path):
     unfinished = Store().create(run.data, recipe_for("genie3"))
     for arguments, cause in (
