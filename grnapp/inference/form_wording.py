@@ -47,7 +47,7 @@ def form_sentences(recipe: SavedRecipe, design: Design) -> list[str]:
     # Re-mixing may have left out the members that the reason is about.
     why = recipe.lag_reason if any("lag" in each.parameters for each in recipe.members) else ""
     if why and not how:
-        return ["Delays between regulators and their targets were not modelled."]
+        why = "Delays between regulators and their targets were not modelled."
     forms = [_form(each) for each in recipe.members if "whitening" in each.parameters]
     reasons = [recipe.whitening_reason] * bool(forms)
     return [sentence for sentence in (*reasons, *forms, how, why) if sentence]

@@ -51,6 +51,7 @@ def group_heat_map(answer: Answer, title: str = "") -> go.Figure:
         height=max(_ROW * len(names), 120) + 110 + 4 * max(map(len, labels)),
         xaxis=_NAMES | columns | {"automargin": True, "autotickangles": [0, -90]},
         xaxis_range=[-0.5, len(labels) - 0.5],
+        xaxis_title_standoff=8,  # Or it may cross labels that were turned upright.
         yaxis=_rows(names),
         legend={"y": -0.005, "yanchor": "top"},
         showlegend=True,

@@ -32,6 +32,7 @@ _LOUVAIN = Citation(
 @dataclass(frozen=True)
 class Methods:
     paragraph: str
+    """A line each for the data, the ranking, the network and the activities."""
     references: tuple[Citation, ...]
     """The paragraph's [1] is the first."""
 
@@ -39,32 +40,37 @@ class Methods:
 def methods_of(network: CutNetwork) -> Methods:
     references, result = Bibliography(), network.result
     edges = f"The {result.ranking.pair_count:,} possible edges from a regulator to a target"
-    sentences = [
-        *data_sentences(result.data),
-        *provenance_sentences(
-            result.ranking.provenance, result.data.worded(edges), result.data, references
-        ),
+    provenance = result.ranking.provenance
+    ranking = [
+        *provenance_sentences(provenance, result.data.worded(edges), result.data, references)
     ]
     if not result.ranking.directed:
-        sentences.append("These scores are the same in both directions of an edge.")
-    sentences += (
-        f"We kept {network.cutoff_in_words}{result.data.worded(_size(network))}.",
-        network.reason,
-        *_changes(network),
+        ranking.append("These scores are the same in both directions of an edge.")
+    topics = (
+        data_sentences(result.data),
+        ranking,
+        _network_sentences(network, references),
+        activity_sentences(network, references),
     )
-    sentences += _check_sentences(network)
-    if len(network):
-        sentences += _meaning_sentences(network)
-        louvain = references.mark(_LOUVAIN)
-        sentences.append(f"Genes were grouped into modules with the Louvain method{louvain}.")
-        if sets := result.gene_sets:
-            sentences.append(
-                "Regulons and modules were tested for enrichment in "
-                f"{count_of(len(sets.sets), 'gene set')} by one-sided hypergeometric tests, at a "
-                f"false discovery rate of {USUAL_FDR:.0%}."
-            )
-    sentences += activity_sentences(network, references)
-    return Methods(" ".join(sentences), tuple(references.cited))
+    return Methods("\n".join(filter(None, map(" ".join, topics))), tuple(references.cited))
+
+
+def _network_sentences(network: CutNetwork, references: Bibliography) -> Iterator[str]:
+    yield f"We kept {network.cutoff_in_words}{network.result.data.worded(_size(network))}."
+    yield network.reason
+    if changes := network.result.changes:
+        yield "Changes were tested by moderated t-tests. " * changes.is_tested + str(changes)
+    yield from _check_sentences(network)
+    if not len(network):
+        return
+    yield from _meaning_sentences(network)
+    yield f"Genes were grouped into modules with the Louvain method{references.mark(_LOUVAIN)}."
+    if sets := network.result.gene_sets:
+        yield (
+            "Regulons and modules were tested for enrichment in "
+            f"{count_of(len(sets.sets), 'gene set')} by one-sided hypergeometric tests, at a "
+            f"false discovery rate of {USUAL_FDR:.0%}."
+        )
 
 
 def _check_sentences(network: CutNetwork) -> Iterator[str]:
@@ -109,11 +115,6 @@ def _meaning_sentences(network: CutNetwork) -> Iterator[str]:
             "their two genes, where that differed from zero at the 5% level; such a sign does not "
             "tell activation from repression."
         )
-
-
-def _changes(network: CutNetwork) -> Iterator[str]:
-    if changes := network.result.changes:
-        yield "Changes were tested by moderated t-tests. " * changes.is_tested + str(changes)
 
 
 def _size(network: Network) -> str:

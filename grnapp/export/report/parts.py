@@ -40,6 +40,7 @@ class Items:
 @dataclass(frozen=True)
 class Facts:
     facts: Mapping[str, object]
+    is_small: bool = False
 
 
 class Column(NamedTuple):
@@ -52,6 +53,11 @@ class Column(NamedTuple):
 class Table:
     table: pd.DataFrame
     caption: str
+    note: str = ""
+    """Says what the columns mean."""
+    groups: Sequence[str] = ()
+    """Each row's, as a heading above the rows that share it."""
+    faint: Sequence[bool] = ()
 
     def columns(self) -> list[Column]:
         return [_column(heading, values) for heading, values in self.table.items()]

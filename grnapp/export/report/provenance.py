@@ -151,10 +151,9 @@ def _correction_sentences(
 
 
 def _learning_sentences(provenance: Learned) -> Iterator[str]:
-    prior = provenance.prior
     yield (
-        f"Each edge was given a probability, learned from those of the {len(prior):,} known edges "
-        f"of {prior.source or 'a table'} that could be ranked."
+        "Each edge was given a probability, learned from the known edges of "
+        f"{provenance.prior.source or 'a table'} that joined a candidate regulator to a target."
     )
     yield (
         "For this, a logistic regression combined the edge's rank, the regulator's number of known "
