@@ -141,8 +141,7 @@ class Analysis(Checks):
         findings = self.own.findings
         if self._verdict is None or self._verdict[0] is not findings:
             chance = None if findings.chance_ignores(self.data.design) else findings.chance
-            count = chance.count_at(self.own.ranking) if chance else None
-            self._verdict = findings, verdict_on(self.result, self.data.design, count)
+            self._verdict = findings, verdict_on(self.result, chance)
         return self._verdict[1]
 
     def cut(self, rule: AnyRule = "recommended") -> CutNetwork:

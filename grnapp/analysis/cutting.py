@@ -96,9 +96,13 @@ class CutNetwork(Network):
         return replace(rule, kind="edges", value=size)
 
     def rule_on(self, other: Result, rule: CutRule) -> CutRule:
-        """A score or a density means little in another ranking, where the size is kept instead."""
+        """A score, density or support means little in another ranking, so the size is kept."""
         cutoff = rule.cutoff
-        if not (cutoff and cutoff.kind in (*BY_SCORE, "density") and other.ranking.edge_count):
+        if not (
+            cutoff
+            and cutoff.kind in (*BY_SCORE, "density", "supported")
+            and other.ranking.edge_count
+        ):
             return rule
         cutoff = equivalent(other, len(self.unfiltered), other.own_kind(cutoff.kind))
         return replace(rule, kind=cutoff.kind, value=cutoff.value)

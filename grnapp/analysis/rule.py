@@ -112,8 +112,8 @@ def _parsed(text: str) -> CutRule:
         return CutRule(cast(RuleKind, kind), USUAL_LEVEL * (kind == "chance"))
     refusal = InputError(
         f"'{text}' is no rule for a cut-off. Give chance=SHARE, precision=SHARE, f1, edges=N, "
-        "score=X, probability=SHARE, density=SHARE, per-target=N, per-regulator=N, recommended, "
-        "legible or all. A share is between 0 and 1, as in chance=0.05."
+        "supported=N, score=X, probability=SHARE, density=SHARE, per-target=N, per-regulator=N, "
+        "recommended, legible or all. A share is between 0 and 1, as in chance=0.05."
     )
     if kind not in (*get_args(Kind), "chance", "precision"):
         raise refusal

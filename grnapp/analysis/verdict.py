@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from grnapp.analysis.rule import CutRule
-from grnapp.data.design import Design
-from grnapp.evaluation.known_cuts import KnownCut, KnownCuts, TopRecovery, known_cuts_of
+from grnapp.evaluation.known_cuts import KnownCut, KnownCuts, known_cuts_of
+from grnapp.network.network import DRAWING_LIMIT
 from grnapp.network.result import Result
 from grnapp.prepare.design.describing import has_few_units
 from grnapp.ranking.grades import LIKELY, Grades
 from grnapp.ranking.learned import LearnedRanking
-from grnapp.trust.chance import USUAL_LEVEL
-from grnapp.trust.findings import is_implausibly_many
+from grnapp.ranking.support import FEWEST_CLEAR, Support
+from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
+from grnapp.trust.decoys import columns_kept
+from grnapp.trust.findings import is_implausibly_many, kept_columns, percent
 from grnapp.wording import count_of
 
 Level: TypeAlias = Literal["supported", "leads", "untested", "unsupported"]
 
-_FEWEST_LIKELY = 10
 _LEAST_PRECISION = 0.1
-_LEGIBLE = CutRule("legible")
+_MOST_CHANCE = 0.2
+"""A ranking that has more chance edges than this at every cut-off is not to be relied on."""
+_SUPPORTED: tuple[Level, str] = "supported", "Known edges bear out the best of these edges."
+_LEADS: tuple[Level, str] = "leads", "Take these edges as leads: better than chance, but not sure."
 
 
 @dataclass(frozen=True)
@@ -35,78 +41,102 @@ class Verdict:
         return " ".join([self.headline, *self.reasons])
 
 
-def verdict_on(result: Result, design: Design, beating_chance: int | None) -> Verdict:
-    """`beating_chance` counts the edges that do so from expression alone, if that was checked.
-
-    Known edges weigh most, since beating chance shows only that two genes are related.
-    """
+def verdict_on(result: Result, chance: ChanceLevel | None) -> Verdict:
+    """Known edges weigh most, since beating chance shows only that two genes are related."""
+    design = result.data.design
     is_few = bool(design.size) and has_few_units(design)
-    units = count_of(design.unit_count, "independent unit")
-    scarcity = [f"The samples make only {units}."] * is_few
     if isinstance(result.ranking, LearnedRanking):
-        level, headline, reason, rule = _of_learned(result.ranking, result.ranking.grades)
-        return Verdict(level, headline, (reason, *scarcity), rule)
-
-    known = result.overlap
-    can_judge = known is not None and known.judged_pairs > len(known.regulators)
-    cuts = known_cuts_of(result) if can_judge else None
-    top = cuts.top if cuts else None
-    reasons = [str(top)] if top else []
-    level, headline = _of_expression(top, beating_chance, is_few=is_few)
-
-    rule, count = _LEGIBLE, int(result.starting_cutoff.value)
-    if cuts and (balanced := useful_balance(cuts, result)):
-        rule, count = CutRule("f1"), balanced.edges
-        if not beating_chance or beating_chance >= count:
-            reasons.append(f"At the recommended cut-off, {balanced.precision:.0%} are.")
-    if beating_chance and beating_chance < count:
-        rule = CutRule("chance", USUAL_LEVEL)
-    return Verdict(level, headline, (*reasons, *_on_chance(beating_chance), *scarcity), rule)
+        verdict = _of_learned(result.ranking.grades, result.cutter.support, is_few=is_few)
+    else:
+        verdict = _of_expression(result, chance, is_few=is_few)
+    scarcity = f"The samples make only {count_of(design.unit_count, 'independent unit')}."
+    return replace(verdict, reasons=(*verdict.reasons, *[scarcity] * is_few))
 
 
 def useful_balance(cuts: KnownCuts, result: Result) -> KnownCut | None:
-    """The cut at the best F1, unless that is no better than chance, too impure or too large."""
+    """The cut at the best F1, unless that is no better than chance, too impure or too large, or
+    mostly lists the genes of well-studied regulators."""
+    if isinstance(result.ranking, LearnedRanking) and result.ranking.grades.is_mostly_count:
+        return None
     balanced = cuts.best_f1() if cuts.top and cuts.top.beats_chance else None
     if balanced is None or is_implausibly_many(balanced.edges, result.ranking):
         return None
     return balanced if balanced.precision >= _LEAST_PRECISION else None
 
 
-def _of_learned(ranking: LearnedRanking, grades: Grades) -> tuple[Level, str, str, CutRule]:
-    figures = (
-        f"On held-out genes the AUPR is {grades.aupr:.2f}, against {grades.count_aupr:.2f} from "
-        "counting each regulator's known targets."
-    )
+def _of_learned(grades: Grades, support: Support, *, is_few: bool) -> Verdict:
+    """The figures are those that the headline rests on."""
+    why = "This cut-off is grnapp's recommendation, which shows what the data adds to known edges."
+    rule = CutRule("supported", support.recommended, reason=why)
+    is_no_better = grades.data_adds and grades.aupr <= grades.expression_aupr
+    rival = f"{grades.count_aupr:.2f} from counting each regulator's known targets"
+    if is_no_better:
+        rival = f"{grades.expression_aupr:.2f} from expression alone"
+    figures = f"On held-out genes the AUPR is {grades.aupr:.2f}, against {rival}."
     if not grades.data_adds:
-        return "untested" if grades.is_unclear else "unsupported", grades.finding, figures, _LEGIBLE
-    least = round(min(max(LIKELY, 2 * grades.chance), 0.5), 2)
-    why = "This cut-off is the one that grnapp recommends from the known edges."
-    is_any = int((ranking.scores >= least).sum()) >= _FEWEST_LIKELY
-    rule = CutRule("probability", least, reason=why) if is_any else _LEGIBLE
-    is_strong = is_any and not grades.is_mostly_count and grades.aupr > grades.expression_aupr
-    level: Level = "supported" if is_strong else "leads"
-    return level, grades.finding, figures, rule
+        level: Level = "untested" if grades.is_unclear else "unsupported"
+        return Verdict(level, grades.finding, (figures,), rule)
+    if is_no_better:
+        return Verdict("leads", grades.finding, (figures,), rule)
+    if grades.best.beats_chance:
+        figures = (
+            f"Of {grades.best_judged:,} recommended edges that can be judged, "
+            f"{grades.best_known:.0%} are known, against {100 * grades.best_by_count:.2g}% "
+            "at random."
+        )
+    is_strong = grades.is_borne_out and support.clear >= FEWEST_CLEAR and not is_few
+    return Verdict(*(_SUPPORTED if is_strong else _LEADS), (figures,), rule)
 
 
-def _of_expression(
-    top: TopRecovery | None, beating_chance: int | None, *, is_few: bool
-) -> tuple[Level, str]:
-    if top and not top.beats_chance:
-        return "unsupported", "Do not rely on these edges: they recover little more than chance."
-    if top and top.precision >= LIKELY and beating_chance != 0 and not is_few:
-        return "supported", "Known edges bear out the best of these edges."
-    if top:
-        return "leads", "Take these edges as leads: they are better than chance, but not sure."
-    if beating_chance == 0:
-        return "unsupported", "Do not rely on these edges: noise gives as many."
-    if is_few and beating_chance is None:
-        return "unsupported", "Do not rely on single edges: the experiment is too small."
-    return "untested", "Untested: without enough known edges, nothing shows how many are real."
+def _of_expression(result: Result, chance: ChanceLevel | None, *, is_few: bool) -> Verdict:
+    known, ranking = result.overlap, result.ranking
+    can_judge = known is not None and known.judged_pairs > len(known.regulators)
+    cuts = known_cuts_of(result) if can_judge else None
+    top = cuts.top if cuts else None
+    reasons = [str(top)] if top else []
+
+    rule, count = CutRule("legible"), int(result.starting_cutoff.value)
+    beating = chance.count_at(ranking) if chance else 0
+    balanced = useful_balance(cuts, result) if cuts else None
+    if balanced and balanced.edges <= DRAWING_LIMIT:
+        rule, count = CutRule("f1"), balanced.edges
+    if 0 < beating < count:
+        rule = CutRule("chance", USUAL_LEVEL)
+    elif balanced and rule.kind == "f1":
+        reasons.append(f"At the recommended cut-off, {balanced.precision:.0%} are.")
+
+    is_chance = chance is not None and not chance.count_at(ranking, _MOST_CHANCE)
+    marks_groups = is_chance and _marks_groups(result)
+    if beating:
+        reasons.append(f"{beating:,} beat shuffled genes, which alone does not show regulation.")
+    elif chance:
+        cause = f"Differences by {kept_columns(chance)}" if marks_groups else "Chance"
+        share = percent(float(chance.share_at(count)))
+        reasons.append(f"{cause} alone would give {share} of the best {count:,}.")
+
+    level: Level = "unsupported"
+    if top and top.beats_chance:
+        is_strong = top.precision >= LIKELY and not is_chance and not is_few
+        level, headline = _SUPPORTED if is_strong else _LEADS
+    elif top:
+        headline = "Do not rely on these edges: known edges do not bear them out."
+    elif marks_groups:
+        level, headline = "untested", "Untested: these edges mostly join markers of the same cells."
+    elif is_chance:
+        headline = "Do not rely on these edges: too many could be chance."
+    elif is_few and not beating:
+        headline = "Do not rely on single edges: the experiment is too small."
+    else:
+        level = "untested"
+        headline = "Untested: without enough known edges, nothing shows how many are real."
+    return Verdict(level, headline, tuple(reasons), rule)
 
 
-def _on_chance(count: int | None) -> list[str]:
-    if count is None:
-        return []
-    if not count:
-        return ["No cut-off beats shuffled genes."]
-    return [f"{count:,} beat shuffled genes, which alone does not show regulation."]
+def _marks_groups(result: Result) -> bool:
+    """Decoys keep cells' groups, so markers fail against them. Unlike noise, they do correlate."""
+    design = result.data.design
+    if not (design.are_cells and columns_kept(design)):
+        return False
+    best = result.cutter.edges(result.starting_cutoff)
+    highest_in_noise = np.sqrt(2 * np.log(2 * result.ranking.pair_count) / design.size)
+    return bool(np.mean(np.abs(result.correlations(best)) > highest_in_noise) > 0.5)

@@ -44,8 +44,8 @@ Cut = Annotated[
     typer.Option(
         metavar="RULE",
         help="Cut by evidence: chance=0.05; or, with known edges, precision=0.5 or f1. Also "
-        "edges=N, score=X, probability=SHARE (of a learned ranking), density=SHARE, "
-        "per-target=N, per-regulator=N, recommended, legible or all.",
+        "edges=N, score=X, probability=SHARE and supported=N (of a learned ranking), "
+        "density=SHARE, per-target=N, per-regulator=N, recommended, legible or all.",
     ),
 ]
 MinStability = Annotated[

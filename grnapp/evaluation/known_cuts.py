@@ -8,6 +8,7 @@ import numpy as np
 from grnapp.errors import InputError
 from grnapp.evaluation.scoring import count_pairs
 from grnapp.network.result import Result
+from grnapp.ranking.grades import TopRecovery
 from grnapp.ranking.overlap import Overlap
 from grnapp.ranking.ranking import Ranking
 
@@ -30,29 +31,6 @@ class KnownCut:
             f"Of the best {self.edges:,} edges, {self.judged:,} can be judged. "
             f"{self.precision:.0%} of those are known, which is {self.recall:.0%} of the known "
             "edges."
-        )
-
-
-@dataclass(frozen=True)
-class TopRecovery:
-    """Of a fixed number of the best edges that can be judged, so that nothing is picked."""
-
-    judged: int
-    precision: float
-    chance: float
-
-    @property
-    def beats_chance(self) -> bool:
-        from scipy.special import bdtrc
-
-        odds = self.precision * (1 - self.chance), self.chance * (1 - self.precision)
-        luck = bdtrc(round(self.precision * self.judged) - 1, self.judged, self.chance)
-        return bool(odds[0] >= 2 * odds[1] and luck < 0.01)
-
-    def __str__(self) -> str:
-        return (
-            f"Of the best {self.judged:,} that can be judged, {self.precision:.0%} are known, "
-            f"where chance gives {100 * self.chance:.2g}%."
         )
 
 

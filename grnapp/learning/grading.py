@@ -6,9 +6,10 @@ from scipy.stats import rankdata
 from grnapp.arrays import Floats, Ints
 from grnapp.evaluation.evaluation import DREAM_TOP
 from grnapp.evaluation.scoring import count_pairs
-from grnapp.ranking.grades import LIKELY, Grades
+from grnapp.ranking.grades import LIKELY, Grades, TopRecovery
 from grnapp.ranking.overlap import Overlap
 from grnapp.ranking.ranking import Edges, Ranking
+from grnapp.ranking.support import Support
 
 
 def grade(
@@ -26,6 +27,7 @@ def grade(
     likely = judged[judged > LIKELY]
     confirmed = int(np.count_nonzero(learned.scores_of(prior.ranked) > LIKELY))
     within, error = _within_regulators(scores, prior.ranked, folds, groups)
+    best = _best_supported(learned, prior)
     return Grades(
         aupr=recoveries[0].aupr(),
         count_aupr=recoveries[1].aupr(),
@@ -36,7 +38,21 @@ def grade(
         likely=len(likely),
         stated=float(likely.sum(dtype=float) / max(len(likely), 1)),
         confirmed=confirmed / max(len(likely), 1),
+        best_judged=best.judged,
+        best_known=best.precision,
+        best_by_count=best.chance,
     )
+
+
+def _best_supported(learned: Ranking, prior: Overlap) -> TopRecovery:
+    support = Support.of(learned)
+    best = support.edges[: support.recommended]
+    best = best[prior.can_judge(best)]
+    if not len(best):
+        return TopRecovery(0, 0, 0)
+    counts = np.bincount(prior.ranked.regulators, minlength=len(learned.regulators))
+    by_count = counts[best.regulators].mean() / len(prior.judged_block[1])
+    return TopRecovery(len(best), float(best.among(prior.ranked).mean()), float(by_count))
 
 
 def _within_regulators(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isfinite
 from typing import Literal, TypeAlias, get_args
 
@@ -13,11 +14,17 @@ from grnapp.errors import InputError
 from grnapp.network.leaders import Leaders
 from grnapp.ranking.edge_lookup import last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
+from grnapp.ranking.support import MOST_TARGETS, Support
 from grnapp.wording import count_of
 
-Kind: TypeAlias = Literal["edges", "score", "probability", "density", "per-target", "per-regulator"]
+Kind: TypeAlias = Literal[
+    "edges", "supported", "score", "probability", "density", "per-target", "per-regulator"
+]
 BY_SCORE = ("score", "probability")
 PER_GENE = ("per-target", "per-regulator")
+BY_REGULATOR = ("supported", "per-regulator")
+UNEVEN = ("supported", *PER_GENE)
+"""They may keep an edge and leave out a better one."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,8 @@ class Cutoff:
     """The best `value` edges; those that score at least `value`; the best share `value` of all
     possible edges; or the best `value` regulators of each target, or targets of each regulator.
 
-    A learned ranking's score is called its probability.
+    A learned ranking's score is called its probability, and its best `supported` edges are the
+    first `value` of its `Support`.
     """
 
     kind: Kind
@@ -44,7 +52,7 @@ class Cutoff:
             raise InputError(f"A cut-off needs a number of zero or more, not {self.value}.")
         if self.kind in ("density", "probability") and self.value > 1:
             raise InputError(f"A {self.kind} is a share between 0 and 1, not {self.value}.")
-        if self.kind in ("edges", *PER_GENE) and self.value % 1:
+        if self.kind in ("edges", *UNEVEN) and self.value % 1:
             raise InputError(f"A number of edges must be whole, not {self.value}.")
         if not 0 <= self.least_stability <= 1:
             raise InputError(f"Stability is a share between 0 and 1, not {self.least_stability}.")
@@ -64,6 +72,11 @@ class Cutoff:
         match self.kind:
             case "edges":
                 return f"the best {count_of(int(self.value), 'edge')}"
+            case "supported":
+                return (
+                    f"the {count_of(int(self.value), 'edge')} that score furthest above their "
+                    f"regulator's median gene, with at most {MOST_TARGETS} for each regulator"
+                )
             case "score":
                 return f"edges that score at least {self.value:.12g}"
             case "probability":
@@ -101,11 +114,16 @@ class Cutter:
             "per-regulator": Leaders(ranking.scores.T),
         }
 
+    @cached_property
+    def support(self) -> Support:
+        return Support.of(self.ranking)
+
     def edges(self, cutoff: Cutoff) -> Edges:
         """Best first. A pair with no evidence is never kept."""
-        if cutoff.kind not in PER_GENE:
+        kind, count = cutoff.kind, int(cutoff.value)
+        if kind not in UNEVEN:
             return self.best(self.count(cutoff))
-        edges = self.by_place(cutoff.kind, int(cutoff.value))
+        edges = self.by_place(kind, count) if kind in PER_GENE else self.support.edges[:count]
         edges = edges[np.argsort(edges.keys)]
         scores = self.ranking.scores_of(edges)
         return edges[np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]]
@@ -120,7 +138,7 @@ class Cutter:
             case "score" | "probability":
                 least = np.float32(min(cutoff.value, float(np.finfo(np.float32).max)))
                 wanted = ranking.edge_count - int(ranking.sorted_scores.searchsorted(least))
-            case "per-target" | "per-regulator":
+            case "supported" | "per-target" | "per-regulator":
                 wanted = len(self.edges(cutoff))
         return min(wanted, ranking.edge_count)
 
@@ -142,7 +160,7 @@ class Cutter:
 
     def reach(self, cutoff: Cutoff, edges: Edges) -> Ints | int:
         """The last rank that a cut-off keeps; per regulator, that of each edge's regulator."""
-        if cutoff.kind != "per-regulator":
+        if cutoff.kind not in BY_REGULATOR:
             return self.count(cutoff)
         kept, deepest = self.edges(cutoff), np.zeros(len(self.ranking.regulators), np.intp)
         np.maximum.at(deepest, kept.regulators, last_ranks(self.ranking, kept))
@@ -150,6 +168,8 @@ class Cutter:
 
     def ties(self, cutoff: Cutoff) -> Ties | None:
         """None when no edge that is left out scores the same as one that is kept in its place."""
+        if cutoff.kind == "supported":
+            return None
         if cutoff.kind in PER_GENE:
             ties = Ties(*self._leaders[cutoff.kind].parted_ties(int(cutoff.value)))
             return ties if ties.kept else None

@@ -95,20 +95,27 @@ def why_absent(network: Network, gene: str) -> str:
     """Why a gene of the result has no edge in this network; empty if it has one."""
     if network.result.number_of[gene] in network.graph.nodes:
         return ""
-    if (rank := entry_rank(network.result, gene)) is None:
+    if (wider := cutoff_with(network, gene)) is None:
         return f"{gene} has no edge at any cut-off: the method found no evidence for one."
     if network.result.number_of[gene] in network.unfiltered.graph.nodes:
         wanted = ["new"] * network.cutoff.only_new
         wanted += ["into a gene that changed"] * network.cutoff.only_changed
         wanted += ["stable enough for the filter"] * bool(network.cutoff.least_stability)
         return f"{gene} has edges at this cut-off, but none is {' and '.join(wanted)}."
-    return f"{gene} has no edge at this cut-off. Its best edge is among the best {rank:,}."
+    among = (
+        f"{wider.value:,} best supported" if wider.kind == "supported" else f"best {wider.value:,}"
+    )
+    return f"{gene} has no edge at this cut-off. Its best edge is among the {among}."
 
 
 def cutoff_with(network: Network, gene: str) -> Cutoff | None:
     """The nearest cut-off that gives an absent gene an edge. It has no filter."""
     if network.result.number_of[gene] in network.unfiltered.graph.nodes:
         return network.unfiltered.cutoff
+    if network.cutoff.kind == "supported":
+        edges = network.result.cutter.support.edges
+        if len(places := np.flatnonzero(edges.among(_touching(network.result, edges, gene)))):
+            return Cutoff("supported", int(places[0]) + 1)
     rank = entry_rank(network.result, gene)
     return Cutoff("edges", rank) if rank else None
 

@@ -36,6 +36,10 @@ def growth(result: AnnotatedRanking, kind: Kind) -> Growth:
         counts = np.cumsum(evident)[values * genes - 1]
         return Growth(kind, values.astype(float), result.graph(edges[evident]).growth(counts))
 
+    if kind == "supported":
+        steps = _steps(len(edges := cutter.support.edges))
+        return Growth(kind, steps.astype(float), result.graph(edges).growth(steps))
+
     steps = _steps(min(ranking.edge_count, MOST_EDGES))
     cutoffs = dict.fromkeys(equivalent(result, int(count), kind) for count in steps)
     counts = np.array([cutter.count(cutoff) for cutoff in cutoffs])
@@ -50,6 +54,8 @@ def equivalent(result: AnnotatedRanking, count: int, kind: Kind) -> Cutoff:
     match kind:
         case "edges":
             return Cutoff(kind, count)
+        case "supported":
+            return Cutoff(kind, min(count, len(result.cutter.support.edges)))
         case "score" | "probability":
             scores = ranking.sorted_scores
             high = scores[-count]

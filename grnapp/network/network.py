@@ -12,7 +12,7 @@ import numpy as np
 from grnapp.arrays import Bools, Ints
 from grnapp.engine.threads import serial_blas
 from grnapp.network.annotated import AnnotatedRanking
-from grnapp.network.cutoff import PER_GENE, Cutoff, Ties
+from grnapp.network.cutoff import UNEVEN, Cutoff, Ties
 from grnapp.network.graph import Graph
 from grnapp.ranking.ranking import Edges
 
@@ -63,7 +63,7 @@ class Network:
     @property
     def is_top(self) -> bool:
         """Whether no edge that it leaves out is better than one that it keeps."""
-        is_filtered = self.cutoff.kind in PER_GENE or self.cutoff != self.cutoff.unfiltered
+        is_filtered = self.cutoff.kind in UNEVEN or self.cutoff != self.cutoff.unfiltered
         return self.whole is None and not is_filtered
 
     @property

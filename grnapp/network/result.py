@@ -6,13 +6,13 @@ from grnapp.errors import InputError
 from grnapp.network.annotated import AnnotatedRanking
 from grnapp.network.cutoff import BY_SCORE, Cutoff, Kind
 from grnapp.network.network import Network
+from grnapp.ranking.support import LEGIBLE_EDGES
 
 NO_PROBABILITIES = (
     "Only a ranking that was learned from known edges has probabilities. Cut this one by score, "
     "or by a number of edges."
 )
 NOTHING_KNOWN = "New edges can be told from the others only with known edges, and none were given."
-_LEGIBLE_EDGES = 300
 
 
 class Result(AnnotatedRanking):
@@ -39,7 +39,9 @@ class Result(AnnotatedRanking):
         return Network(self, cutoff, edges)
 
     def own_kind(self, kind: Kind) -> Kind:
-        """A score or a probability, as this ranking calls it."""
+        """The nearest that suits this ranking, which calls its scores probabilities if learned."""
+        if kind == "supported" and not self.is_learned:
+            return "edges"
         if kind not in BY_SCORE:
             return kind
         return "probability" if self.is_learned else "score"
@@ -52,4 +54,4 @@ class Result(AnnotatedRanking):
     @property
     def starting_cutoff(self) -> Cutoff:
         """As many edges as make a legible picture. It is no claim that they are real."""
-        return Cutoff("edges", min(_LEGIBLE_EDGES, len(self.genes), self.ranking.edge_count))
+        return Cutoff("edges", min(LEGIBLE_EDGES, len(self.genes), self.ranking.edge_count))

@@ -20,6 +20,7 @@ HOW_TO_READ = (
 )
 _AXES = {
     "edges": "Cut-off: number of edges",
+    "supported": "Cut-off: number of best supported edges",
     "score": "Cut-off: lowest score",
     "probability": "Cut-off: lowest probability",
     "density": "Cut-off: density (% of possible edges)",

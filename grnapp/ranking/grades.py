@@ -4,7 +4,32 @@ from dataclasses import dataclass
 
 LIKELY = 0.3
 """The probability above which the stated and the true shares are compared."""
-_CONVINCING, _FEWEST_LIKELY, _VAGUE = 3, 20, 0.04
+_CONVINCING, _FEWEST_LIKELY = 3, 20
+_NOTABLE = 1.15
+"""An AUPR of this many times another is more than the folds' noise."""
+
+
+@dataclass(frozen=True)
+class TopRecovery:
+    """Of a fixed number of the best edges that can be judged, so that nothing is picked."""
+
+    judged: int
+    precision: float
+    chance: float
+
+    @property
+    def beats_chance(self) -> bool:
+        from scipy.special import bdtrc
+
+        odds = self.precision * (1 - self.chance), self.chance * (1 - self.precision)
+        luck = bdtrc(round(self.precision * self.judged) - 1, self.judged, self.chance)
+        return bool(self.precision and odds[0] >= 2 * odds[1] and luck < 0.01)
+
+    def __str__(self) -> str:
+        return (
+            f"Of the best {self.judged:,} that can be judged, {self.precision:.0%} are known, "
+            f"where chance gives {100 * self.chance:.2g}%."
+        )
 
 
 @dataclass(frozen=True)
@@ -21,6 +46,11 @@ class Grades:
     """The judged pairs above `LIKELY`, whose mean probability is `stated`."""
     stated: float
     confirmed: float
+    best_judged: int = 0
+    """The recommended edges that can be judged. Of those, the share `best_known` is known."""
+    best_known: float = 0
+    best_by_count: float = 0
+    """The share that would be known if their regulators' targets were drawn at random."""
     signed: int = 0
     """The known edges with a sign. Held out, some were given one, and some of those rightly."""
     signs_called: int = 0
@@ -29,15 +59,23 @@ class Grades:
     """How many of those calls the commoner sign alone would have got right."""
 
     @property
+    def best(self) -> TopRecovery:
+        return TopRecovery(self.best_judged, self.best_known, self.best_by_count)
+
+    @property
     def data_adds(self) -> bool:
-        return self.within - 0.5 > _CONVINCING * self.within_error and self.aupr > self.count_aupr
+        """At the top of the ranking, or throughout."""
+        is_shifted = self.within - 0.5 > _CONVINCING * self.within_error
+        return self.best.beats_chance or (is_shifted and self.aupr > self.count_aupr)
 
     @property
     def is_unclear(self) -> bool:
-        """Whether even a useful gain could have been missed."""
-        return (
-            not self.data_adds and self.within_error > _VAGUE and self.aupr > 1.15 * self.count_aupr
-        )
+        """Whether there is a gain that could be luck."""
+        return not self.data_adds and self.aupr > _NOTABLE * self.count_aupr
+
+    @property
+    def is_borne_out(self) -> bool:
+        return self.best.beats_chance and self.best_known >= LIKELY
 
     @property
     def is_mostly_count(self) -> bool:
@@ -49,18 +87,12 @@ class Grades:
         if self.is_unclear:
             return "The known edges are too few to tell whether learning helped."
         if not self.data_adds:
-            return (
-                "The data added nothing to the known edges: the ranking only favours the "
-                "regulators that are well studied."
-            )
+            return "The data added nothing to the known edges, so do not rely on new ones."
         if self.aupr <= self.expression_aupr:
             return "Learning did no better than expression alone. More known edges would help."
-        if self.is_mostly_count:
-            return (
-                "Learning gained mostly because some regulators are well studied. Your data adds "
-                "a little, so compare genes within a regulator."
-            )
-        return "Learning worked: your data tells a regulator's targets from other genes."
+        if self.is_borne_out:
+            return "Learning worked: your data tells a regulator's targets from other genes."
+        return "Your data adds a little to the known edges."
 
     def __str__(self) -> str:
         return f"{self.finding} {self.figures}"
@@ -74,6 +106,11 @@ class Grades:
             f"A known target outranks {self.within:.0%} of its regulator's other genes, where "
             "chance gives 50%.",
         ]
+        if self.data_adds and self.is_mostly_count:
+            sentences.append(
+                "Most of the AUPR comes from some regulators being well studied, so compare "
+                "probabilities within a regulator."
+            )
         if self.likely >= _FEWEST_LIKELY:
             sentences.append(
                 f"Edges above a probability of {LIKELY} average {self.stated:.0%}, and "

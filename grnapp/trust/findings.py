@@ -122,9 +122,13 @@ def chance_share(chance: ChanceLevel, network: Network) -> float:
     return float(chance.share_at(chance_rank(network)))
 
 
+def kept_columns(chance: ChanceLevel) -> str:
+    return " or ".join(f'"{name}"' for name in chance.allows_for)
+
+
 def allowance(chance: ChanceLevel) -> str:
     """What the design adds to the meaning of chance; empty for independent samples."""
-    columns = " or ".join(f'"{name}"' for name in chance.allows_for)
+    columns = kept_columns(chance)
     return columns and f"Genes that merely vary alike by {columns} count as chance."
 
 

@@ -28,12 +28,12 @@ def test_known_edges_are_learned_from_until_that_is_switched_off(server, page):
     press(page, "Next: run a method")
     press(page, "Start the run")
     press(page, "Explore the network")
-    expect(verdict).to_contain_text("On held-out genes")
-    expect(main).to_contain_text("Lowest probability to keep")
+    expect(verdict).to_contain_text("recommended edges")
+    expect(main).to_contain_text("Edges to keep")
     recommended = size.inner_text()
     edges = saved_edges()
     assert f"{len(edges):,}" == recommended
-    assert edges["probability"].between(0.3, 1).all()
+    assert edges["probability"].between(0.2, 1).all()
 
     new = edges[edges["status"] == "new"]
     assert 0 < len(new) < len(edges)
@@ -44,9 +44,9 @@ def test_known_edges_are_learned_from_until_that_is_switched_off(server, page):
     expect(main).to_contain_text("How many edges are chance?")
     page.reload()
     expect(page.get_by_role("radio", name="Only score against them")).to_be_checked()
-    expect(verdict).not_to_contain_text("On held-out genes")
+    expect(verdict).not_to_contain_text("recommended edges")
     page.get_by_text("Learn from them").click()
-    expect(verdict).to_contain_text("On held-out genes")
+    expect(verdict).to_contain_text("recommended edges")
     expect(size).to_have_text(f"{len(new):,}")
     page.get_by_text("Only new edges").click()
     expect(size).to_have_text(recommended)

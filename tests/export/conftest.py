@@ -65,7 +65,7 @@ def described():
     def describe(network, provenance=None, doubts=(), **more):
         result = network.result
         result = replace(result, ranking=replace(result.ranking, provenance=provenance))
-        rule, verdict = CutRule.of(network.cutoff), verdict_on(result, result.data.design, None)
+        rule, verdict = CutRule.of(network.cutoff), verdict_on(result, None)
         about = verdict, "T", doubts, Activities.of_result(result)
         return replace(cutting.cut_network(result, Findings(), rule, *about), **more)
 

@@ -34,8 +34,8 @@ def settled(app):
 def test_noise_is_called_out_on_the_network_page_unasked(open_app, finished, words):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 50))).add_prefix("gene")
     app = settled(open_app("network", run=finished(noise).id))
-    assert "Do not rely on these edges: noise gives as many" in words(app)
-    assert "Do not build on single edges" in words(app.switch_page("pages/trust.py").run())
+    assert "Do not rely on these edges: too many could be chance" in words(app)
+    assert "Nothing beats chance" in words(app.switch_page("pages/trust.py").run())
 
 
 @pytest.mark.parametrize("limit", ["_CHEAP_SECONDS", "_CHEAP_BYTES"])

@@ -12,6 +12,7 @@ from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.report.activity import activity_sentences
 from grnapp.export.report.provenance import Bibliography, data_sentences, provenance_sentences
 from grnapp.methods.base import Citation
+from grnapp.network.cutoff import BY_REGULATOR
 from grnapp.network.enrichment import USUAL_FDR
 from grnapp.network.knowledge import NEW, OUTSCORED, SUPPORTED
 from grnapp.network.network import Network
@@ -85,7 +86,7 @@ def _check_sentences(network: CutNetwork) -> Iterator[str]:
     if network.rule.least_stability and (repeats := findings.stability):
         cutoff = network.judged.unfiltered.cutoff
         passed = f"was among {cutoff}"
-        if cutoff.kind == "per-regulator":
+        if cutoff.kind in BY_REGULATOR:
             passed = "ranked as high as its regulator's weakest edge does in this network"
         yield (
             f"An edge's stability is the share of {len(repeats)} repeats, each on "

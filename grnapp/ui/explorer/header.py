@@ -7,9 +7,10 @@ import streamlit as st
 
 from grnapp.analysis.rankings import MAIN
 from grnapp.errors import InputError
-from grnapp.network.cutoff import BY_SCORE, PER_GENE, Cutoff, Kind
+from grnapp.network.cutoff import BY_SCORE, PER_GENE, UNEVEN, Cutoff, Kind
 from grnapp.network.growth import Growth, equivalent, growth
 from grnapp.plots.cutoff import HOW_TO_READ, growth_figure, plain_noun, sparkline
+from grnapp.ranking.support import MOST_TARGETS
 from grnapp.ui.explorer.changes import show_narrowing
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.view import View, current_view
@@ -21,6 +22,7 @@ from grnapp.ui.widgets import bound, number_field
 STYLE = Path(__file__).with_name("explorer.css")
 _KINDS: dict[Kind, str] = {
     "edges": "Number of edges",
+    "supported": "Best supported",
     "score": "Score",
     "probability": "Probability",
     "density": "Density",
@@ -29,12 +31,18 @@ _KINDS: dict[Kind, str] = {
 }
 _VALUES: dict[Kind, str] = {
     "edges": "Edges to keep",
+    "supported": "Edges to keep",
     "score": "Lowest score to keep",
     "probability": "Lowest probability to keep",
     "density": "Share of possible edges (%)",
     "per-target": "Regulators for each target",
     "per-regulator": "Targets for each regulator",
 }
+_ON_SUPPORT = (
+    "**Best supported** keeps the edges whose probability your data raises most, and at most "
+    f"{MOST_TARGETS} for each regulator. **Probability** gives whole regulons, and favours the "
+    "regulators that are well studied."
+)
 
 
 def open_page(title: str) -> View:
@@ -96,7 +104,7 @@ def _no_edges(view: View) -> None:
 def _controls(view: View, curves: Growth) -> None:
     cutoff, titles = view.network.unfiltered.cutoff, view.rankings.titles
     kind = cutoff.kind
-    unit, whole = 100 if kind == "density" else 1, kind in ("edges", *PER_GENE)
+    unit, whole = 100 if kind == "density" else 1, kind in ("edges", *UNEVEN)
 
     def label_of(value: float) -> str:
         return f"{value:,.0f}" if whole else f"{value * unit:.12g}"
@@ -123,6 +131,7 @@ def _controls(view: View, curves: Growth) -> None:
             [each for each in _KINDS if each in (kind, view.result.own_kind(each))],
             format_func=lambda each: view.worded(_KINDS[each]),
             width=175,
+            help=_ON_SUPPORT if view.result.is_learned else None,
             **bound("cut-by", kind, recut),
         )
         if len(labels) > 1:

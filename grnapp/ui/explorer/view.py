@@ -157,7 +157,8 @@ class View(Chooser):
     def return_to(self, key: str) -> None:
         """When the ranking in view has gone, and its scores' scale with it."""
         rule = self.choices.rule
-        rule = CutRule("recommended", only_new=rule.only_new) if rule.kind in BY_SCORE else rule
+        if rule.kind in (*BY_SCORE, "supported"):
+            rule = CutRule("recommended", only_new=rule.only_new)
         self._change(ranking=key, rule=rule, widgets=self.choices.widgets | {"picked": []})
 
     def _change(self, **changes: Any) -> None:

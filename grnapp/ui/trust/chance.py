@@ -38,13 +38,8 @@ def show_chance(view: View) -> None:
         is_refuted = view.analysis.verdict.level == "unsupported"
         if is_lax:
             st.markdown(f"**{counts[USUAL_LEVEL]:,} edges beat chance.** {CHANCE_IS_NO_LIMIT}")
-        elif counts[USUAL_LEVEL]:
-            st.markdown(chance_sentence(chance, view.network))
         else:
-            st.markdown(
-                "Shuffled copies of your genes attract too many edges for any cut-off to be safe. "
-                "Do not build on single edges from this run."
-            )
+            st.markdown(chance_sentence(chance, view.network))
         with st.container(gap="xsmall"):
             for level, count in counts.items():
                 if count and not (is_refuted or is_implausibly_many(count, view.result.ranking)):

@@ -3,13 +3,10 @@
 import streamlit as st
 
 from grnapp.analysis.rankings import LEARNED
-from grnapp.analysis.rule import CutRule
 from grnapp.plots.trust import HOW_TO_READ_LEARNING, learning_figure
 from grnapp.ui.explorer.figures import show_figure
 from grnapp.ui.explorer.scoring import choose_known_edges, choose_learning
 from grnapp.ui.explorer.view import View
-
-_WITHIN = CutRule("per-regulator", 10)
 
 
 def show_learning(view: View) -> None:
@@ -33,8 +30,6 @@ def show_learning(view: View) -> None:
             choose_learning(view)
         if learned and view.key != LEARNED:
             st.button("Explore what was learned", on_click=view.explore, args=[LEARNED])
-        elif learned and learned.grades.data_adds and learned.grades.is_mostly_count:
-            st.button("Keep each regulator's best targets", on_click=view.cut, args=[_WITHIN])
     if learned:
         with picture:
             show_figure(learning_figure(learned.grades), HOW_TO_READ_LEARNING, name="learning")
