@@ -2,13 +2,16 @@
 
 import gc
 import socket
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
+from grnapp.cli.output import say
 from grnapp.errors import InputError
 
 _LOOPBACK = "127.0.0.1"
+_REOPENING_SECONDS = 8
 
 
 def launch(
@@ -35,10 +38,28 @@ def launch(
     address = serve or _LOOPBACK
     _check_free(address, port)
 
-    gc.disable()  # Imports leave no garbage to look for. The server turns this on again.
-    from grnapp.ui.server import start
+    from grnapp.ui.instance import this_instance
 
-    start(address, port, open_browser=not no_browser, lab_names=(names or []) if serve else None)
+    # Any option asks for a server of its own.
+    with nullcontext() if port or no_browser or serve else this_instance().claim() as running:
+        if running:
+            _open_again(running)
+            return
+        gc.disable()  # Imports leave no garbage to look for. The server turns this on again.
+        from grnapp.ui.server import start
+
+        lab_names = (names or []) if serve else None
+        start(address, port, open_browser=not no_browser, lab_names=lab_names)
+
+
+def _open_again(address: str) -> None:
+    import asyncio
+
+    from grnapp.ui.token import open_browser, with_token
+
+    url = with_token(address)
+    say(f"grnapp is at {url}\nIt was already running, and now opens in your browser.")
+    asyncio.run(open_browser(url, _REOPENING_SECONDS))
 
 
 def _check_free(address: str, port: int | None) -> None:

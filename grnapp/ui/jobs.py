@@ -40,17 +40,29 @@ def compile_early() -> None:
     threading.Thread(target=compile_default, daemon=True).start()
 
 
-def own_jobs() -> list[tuple[Job, Run]]:
-    """This user's running and queued jobs, in their order."""
+def active_jobs() -> list[Job]:
+    """Everyone's running and queued jobs, in their order."""
     if "grnapp.runs" not in sys.modules:  # Then no job can have been started.
         return []
     from grnapp.runs import job_queue
 
-    store, found = state.store(), []
-    for job in job_queue().active():
+    return job_queue().active()
+
+
+def own_jobs() -> list[tuple[Job, Run]]:
+    found = []
+    for job in active_jobs():
         with suppress(InputError):
-            found.append((job, store.open(job.run_id)))
+            found.append((job, state.store().open(job.run_id)))
     return found
+
+
+def stop_jobs() -> None:
+    """Lets them keep their work, also where the process ends without its exit hooks."""
+    if active_jobs():
+        from grnapp.runs import job_queue
+
+        job_queue().stop()
 
 
 def job_summary(job: Job) -> str:

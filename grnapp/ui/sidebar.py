@@ -1,4 +1,4 @@
-"""What every page shows beside it: the open run, and the jobs under way."""
+"""What every page shows beside it: the open run, the jobs under way, and Quit."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 from grnapp.ui import state
 from grnapp.ui.jobs import job_summary, own_jobs
+from grnapp.ui.quitting import quit_button
 from grnapp.ui.text import inert
 
 POLL_SECONDS = 1.0
@@ -23,6 +24,8 @@ def frame() -> None:
     activity = _activity()
     with st.sidebar:
         st.fragment(_status, run_every=POLL_SECONDS if activity else None)(activity)
+        if state.is_own_computer():
+            quit_button()
         st.components.v2.component("shell", js=_SCRIPT)(key="shell", height=0)
 
 

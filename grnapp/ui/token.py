@@ -52,8 +52,15 @@ def is_token(text: str) -> bool:
     return secrets.compare_digest(text.encode(errors="replace"), token().encode())
 
 
-async def open_browser(url: str) -> None:
-    """By way of a private file, since every account can read a browser's command line."""
+def with_token(address: str) -> str:
+    return f"{address}/?token={token()}"
+
+
+async def open_browser(url: str, seconds: float = _OPENING_SECONDS) -> None:
+    """By way of a private file, since every account can read a browser's command line.
+
+    The file is there for `seconds`.
+    """
     # Ubuntu's browsers are snaps, which see neither hidden folders nor the temporary one.
     folder = Path.home() if Path("/snap").is_dir() and os.access(Path.home(), os.W_OK) else None
     with tempfile.TemporaryDirectory(prefix="grnapp-opening-", dir=folder) as private:
@@ -63,4 +70,4 @@ async def open_browser(url: str) -> None:
             f'<title>grnapp</title><a href="{target}">Open grnapp</a>'
         )
         threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
-        await asyncio.sleep(_OPENING_SECONDS)
+        await asyncio.sleep(seconds)
