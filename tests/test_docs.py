@@ -1,4 +1,4 @@
-"""Runs the manual's `grnapp` commands and Python snippets, and follows its links."""
+"""Runs the manual's examples as printed, and checks its links and the names that it teaches."""
 
 import re
 import shlex
@@ -9,51 +9,85 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
+from typer.main import get_command
 
 import grnapp
-from grnapp.cli import main
+from grnapp.cli import app, main
 from grnapp.methods.problem import Problem
 from grnapp.paths import bundle_root
 from grnapp.resources.examples import EXAMPLES
-from grnapp.runs import Store
 
 ROOT = bundle_root()
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = sorted({*MANUAL, *ROOT.glob("*.md"), *ROOT.glob("*/README.md")} - {*ROOT.glob(".*/*")})
 
 
-def blocks(name):
-    found = re.findall(r"```(sh|python)\n(.*?)```", PAGES[name].read_text("utf-8"), re.DOTALL)
-    return [(language, code) for language, code in found if "dask_jobqueue" not in code]
+def each(pages):
+    return pytest.mark.parametrize("page", pages, ids=[str(p.relative_to(ROOT)) for p in pages])
+
+
+def blocks(page):
+    return re.findall(r"```(sh|python)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
 def commands(code):
-    """All but those that open the app, which would not return."""
-    lines = (shlex.split(line, comments=True) for line in code.replace("\\\n", " ").splitlines())
-    return [words for words in lines if re.match(r"grnapp [a-z]", " ".join(words))]
+    """All but those that install, or open the app, which CI's own steps cover."""
+    return [shlex.split(line) for line in code.splitlines() if re.match(r"grnapp [a-z]", line)]
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name)])
-def test_examples_run(name, tmp_path, monkeypatch):
+def prose(page):
+    return re.sub("```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def options_of(command):
+    own = {name for parameter in command.params for name in parameter.opts}
+    return own.union(*map(options_of, getattr(command, "commands", {}).values()))
+
+
+@each([page for page in MANUAL if blocks(page)])
+def test_examples_run_as_printed(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GRNAPP_HOME", str(tmp_path / "home"))
     shutil.copytree(ROOT / "sample_data", "sample_data")
-    shutil.copy(EXAMPLES["small"].expression, "expression.tsv")
-    shutil.copy(EXAMPLES["small"].known_edges, "known.tsv")
-    names = {"grnapp": grnapp}
-    for language, code in blocks(name):
+    for language, code in blocks(page):
         if language == "python":
-            exec(code, names)
-        for words in commands(code) if language == "sh" else []:
-            words = [Store().list()[0].id if word == "RUN" else word for word in words]
+            exec(code, {})
+        for words in commands(code):
             monkeypatch.setattr(sys, "argv", words)
             with pytest.raises(SystemExit) as ended:
                 main()
             assert ended.value.code == 0, words
 
 
+@each(MANUAL)
+def test_only_public_names_and_real_options_are_taught(page):
+    text = page.read_text("utf-8")
+    assert set(re.findall(r"\bgrnapp\.([A-Za-z_]+)", text)) <= {*grnapp.__all__}
+    assert set(re.findall(r"(?<=[` ])--[a-z-]+", text)) <= {"--help", *options_of(get_command(app))}
+
+
+def test_the_reference_has_every_command_and_public_name():
+    text = (ROOT / "docs/reference/commands.md").read_text("utf-8")
+    assert [name for name in grnapp.__all__ if f"`{name}`" not in text] == []
+    assert [name for name in get_command(app).commands if f"`grnapp {name}" not in text] == []
+
+
+@each(PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
 def test_the_worked_example_of_a_method_is_right():
     names = {}
-    exec(blocks("architecture.md")[0][1], names)
+    exec(dict(blocks(ROOT / "CONTRIBUTING.md"))["python"], names)
     problem = Problem.of(grnapp.load(EXAMPLES["small"].expression))
     problem = replace(problem, regulators=problem.regulators[:10])
     solver = names["RIDGE"].solver(problem, names["RidgeParameters"](), 0)
@@ -61,9 +95,3 @@ def test_the_worked_example_of_a_method_is_right():
     for column, count in enumerate([9, 10]):
         fit = Ridge(problem.samples).fit(problem.values[:, :count], problem.values[:, count])
         np.testing.assert_allclose(scores[:count, column], abs(fit.coef_), atol=1e-5)
-
-
-@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", re.sub("`.*?`", "", page.read_text("utf-8")))
-    assert [link for link in links if not (page.parent / link).exists()] == []
