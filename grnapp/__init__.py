@@ -1,9 +1,11 @@
 """Infer and explore gene regulatory networks from expression data."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING
 
 from grnapp.errors import InputError, InputWarning
+from grnapp.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from grnapp.activities.contrasts import Contrast
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
     from grnapp.resources.organisms.installed import add_pack, remove_pack
     from grnapp.resources.organisms.listing import list_packs
     from grnapp.trust.studies import study
+
+# `engine.threads.serial_blas` cannot reach macOS's BLAS, which reads this as NumPy loads.
+os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
 __all__ = [
     "Analysis",

@@ -12,7 +12,7 @@ from grnapp.cli.inspect import inspect
 from grnapp.cli.launch import launch
 from grnapp.cli.methods import methods
 from grnapp.cli.organisms import organisms
-from grnapp.cli.output import say
+from grnapp.cli.output import allow_any_script, say
 from grnapp.cli.runs import runs
 from grnapp.cli.study import study
 from grnapp.errors import InputError
@@ -27,6 +27,7 @@ app.add_typer(organisms, name="organisms")
 
 
 def main() -> None:
+    allow_any_script()
     try:
         app(prog_name="grnapp")
     except InputError as error:

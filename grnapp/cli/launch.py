@@ -9,6 +9,7 @@ import typer
 
 from grnapp.cli.output import say
 from grnapp.errors import InputError
+from grnapp.version import __version__
 
 _LOOPBACK = "127.0.0.1"
 _REOPENING_SECONDS = 8
@@ -29,8 +30,12 @@ def launch(
         list[str] | None,
         typer.Option("--name", metavar="HOST", help="With --serve: a name that visitors use."),
     ] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Infer and explore gene regulatory networks. With no command, open the app."""
+    if version:
+        say(f"grnapp {__version__}")
+        raise typer.Exit
     if context.invoked_subcommand:
         return
     if names and not serve:

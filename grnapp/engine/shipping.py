@@ -2,7 +2,6 @@
 
 import io
 import pickle
-from importlib.metadata import version
 from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
@@ -15,6 +14,7 @@ from grnapp.engine.progress import CancelledError
 from grnapp.engine.threads import serial_blas
 from grnapp.errors import InputError
 from grnapp.methods.problem import Problem
+from grnapp.version import __version__
 
 
 class Shipment(WorkerPlugin):
@@ -24,14 +24,14 @@ class Shipment(WorkerPlugin):
         """`problem` names an earlier shipment, which `content` refers to without a second copy."""
         file = io.BytesIO()
         _Packer(file, problem).dump(content)
-        self._packed, self._version = file.getvalue(), version("grnapp")
+        self._packed, self._version = file.getvalue(), __version__
         self._content: Any = None
 
     def content(self, worker: Worker) -> Any:
         if self._content is None:
-            if (found := version("grnapp")) != self._version:
+            if self._version != __version__:
                 raise InputError(
-                    f"A worker has grnapp {found} and this machine has {self._version}. "
+                    f"A worker has grnapp {__version__} and this machine has {self._version}. "
                     "Install the same version on both."
                 )
             self._content = _Unpacker(self._packed, worker).load()

@@ -30,6 +30,7 @@ from grnapp.ranking.combining import combine
 from grnapp.ranking.corrections import corrected
 from grnapp.ranking.ranking import Ranking
 from grnapp.ranking.rounding import round_low_scores
+from grnapp.version import __version__
 
 Result = TypeVar("Result")
 
@@ -203,5 +204,5 @@ def _only(ranking: Ranking, targets: tuple[str, ...]) -> Ranking:
 @cache
 def versions() -> dict[str, str]:
     """The software that the scores depend on."""
-    packages = {name: version(name) for name in ("grnapp", "numba", "numpy", "scipy")}
-    return packages | {"python": platform.python_version()}
+    packages = {name: version(name) for name in ("numba", "numpy", "scipy")}
+    return {"grnapp": __version__, **packages, "python": platform.python_version()}
