@@ -9,14 +9,7 @@ import pandas as pd
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.errors import InputError
 from grnapp.evaluation.evaluation import DREAM_TOP, evaluate
-from grnapp.export.report.parts import (
-    Caution,
-    Chart,
-    Items,
-    Part,
-    Table,
-    Text,
-)
+from grnapp.export.report.parts import Caution, Chart, Items, Part, Table, Text
 from grnapp.network.annotated import for_reading
 from grnapp.network.knowledge import STATUS_RULE, SUPPORTED
 from grnapp.network.signs import SIGN_RULE

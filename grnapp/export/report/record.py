@@ -6,15 +6,7 @@ from collections.abc import Iterator
 
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.repeating import repeat_for, setting_text
-from grnapp.export.report.parts import (
-    Caution,
-    Chart,
-    Command,
-    Facts,
-    Items,
-    Part,
-    Text,
-)
+from grnapp.export.report.parts import Caution, Chart, Command, Facts, Items, Part, Text
 from grnapp.export.report.provenance import settings_of
 from grnapp.plots.samples import distribution_figure, pca_figure
 from grnapp.prepare.design.describing import design_summary

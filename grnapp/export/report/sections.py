@@ -8,14 +8,7 @@ from grnapp.analysis.cutting import CutNetwork
 from grnapp.export.report import findings, record
 from grnapp.export.report.activity import activity_section, activity_summary
 from grnapp.export.report.methods import methods_of
-from grnapp.export.report.parts import (
-    Caution,
-    Chart,
-    Part,
-    Picture,
-    References,
-    Text,
-)
+from grnapp.export.report.parts import Caution, Chart, Part, Picture, References, Text
 from grnapp.network.growth import growth
 from grnapp.plots.cutoff import growth_figure
 from grnapp.plots.degrees import degree_figure
