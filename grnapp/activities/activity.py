@@ -1,4 +1,10 @@
-"""Regulators' activities in each sample, and their differences between groups."""
+"""Regulators' activities in each sample, and their differences between groups.
+
+A regulator's weights are positive for the genes that it activates, and negative for those that it
+represses. In each sample, the standardised genes are regressed on all regulators' weights at once,
+with a ridge penalty. A coefficient, as a z-score, is the evidence of the regulator's targets. The
+p-value is of that alone; the activity is raised where its own gene agrees (`credit.supported`).
+"""
 
 from __future__ import annotations
 

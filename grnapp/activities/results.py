@@ -1,4 +1,10 @@
-"""Regulators behind another tool's differential expression, or behind a list of genes."""
+"""Regulators behind another tool's differential expression, or behind a list of genes.
+
+Genes are scored by their signed p-values, or else by the statistic or fold change. The two tests of
+`Activity.shortlists` need samples, so here the first assumes a slight correlation among targets,
+and the second is Simes's, that some target changed. A plain list's p-value is no smaller than that
+of Fisher's test.
+"""
 
 from __future__ import annotations
 

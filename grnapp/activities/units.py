@@ -1,4 +1,8 @@
-"""A contrast as a linear model of the design's independent units."""
+"""A contrast as a linear model of the design's independent units.
+
+Cells are averaged within their donor, technical copies within their source, and a series over its
+times. Subjects, times and batches that span both sides are terms of the model.
+"""
 
 from __future__ import annotations
 

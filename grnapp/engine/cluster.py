@@ -1,4 +1,8 @@
-"""Runs blocks on a Dask cluster."""
+"""Runs blocks on a Dask cluster.
+
+Preparing, each method's set-up and adding up stay on this machine. So `regulon` and the default,
+unless it is lagged, gain nothing: their set-up is all their work.
+"""
 
 import secrets
 from collections import deque

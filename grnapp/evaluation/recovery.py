@@ -3,6 +3,8 @@
 Marbach et al. 2012, doi:10.1038/nmeth.2016. DREAM5 completes a short list by finding the remaining
 known edges at an even rate. Here every run of equal scores is treated that way, so ties carry no
 order, and a ranking without ties gets exactly DREAM5's figures.
+
+DREAM4 interpolated the precision-recall curve, so its published AUPRs are about .004 higher.
 """
 
 from __future__ import annotations

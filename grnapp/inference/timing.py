@@ -1,4 +1,15 @@
-"""Decides, once for a run, whether its methods use the lagged form."""
+"""Decides, once for a run, whether its methods use the lagged form.
+
+"auto" lags only if the data pass four tests:
+
+1. There are enough steps to single out a regulator.
+2. Courses hold most of the samples, since the lagged form leaves out the others.
+3. Beyond a gene's own past, regulators' earlier values tell a fair share of what their simultaneous
+   values do. Otherwise genes mainly move together, which the other forms read better.
+4. Genes resemble themselves one step later, also about each course's own mean. Otherwise the steps
+   are too long for the dynamics. This is waived where earlier values tell at least as much as
+   simultaneous ones.
+"""
 
 import math
 from weakref import WeakKeyDictionary

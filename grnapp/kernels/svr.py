@@ -39,6 +39,7 @@ def svr_weights(x: Floats, y: Floats, own: Ints, settings: Settings) -> Floats:
     `x` and `y` are centred. `own` gives the column of `x` that is the target itself, or -1; its
     weight is held at zero. ADMM alternates a ridge fit, which is one matrix for all the targets,
     with clipping of the residuals. Its steps spiral round the answer, so their mean is used.
+    Momentum and Anderson acceleration save no steps.
     """
     (samples, predictors), (cost, epsilon, tolerance) = x.shape, settings
     # This sets the speed of convergence. Far above the cost, gaps are small long before the end.

@@ -68,7 +68,8 @@ def clip(values: Lanes, bound: Lanes) -> Lanes:
 def six_rows(matrix: Numbers, first: int, tile: Numbers) -> tuple[Lanes, ...]:
     """matrix[first : first + 6] @ tile, repeating the last row where the matrix ends.
 
-    Each sum waits for its last term, so more are faster. Six fill AVX2's registers.
+    Each sum waits for its last term, so more are faster. Six fill AVX2's registers. Eight would
+    suit AVX-512, but more than halve the speed with AVX2.
     """
     last = matrix.shape[0] - 1
     a = b = c = d = e = f = spread(tile.dtype.type(0))

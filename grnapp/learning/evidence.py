@@ -1,4 +1,9 @@
-"""What some genes with known regulators, the teachers, say about the regulators of others."""
+"""What some genes with known regulators, the teachers, say about the regulators of others.
+
+There are three kinds of evidence: the share of the teachers that a regulator is known to regulate;
+kernel ridge regressions of its targets on three kinds of profile; and the votes of the teachers
+that are most like the gene. A known edge counts by its weight in each.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

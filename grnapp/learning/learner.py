@@ -1,4 +1,13 @@
-"""Scores every pair by a learner that has seen no known edge into the pair's gene or its group."""
+"""Scores every pair by a learner that has seen no known edge into the pair's gene or its group.
+
+Genes that look like a regulator's known targets are likely targets too. The teachers, genes that
+the prior covers, are dealt into folds in whole groups of very alike genes (`genes.py`). For each
+fold, the other folds' teachers give evidence on every pair (`evidence.py`), and a logistic
+regression weighs that and the pair's ranks from expression (`blending.py`). It is fitted to each
+teacher's evidence from outside its own group, which keeps its probabilities true for other genes.
+
+All other genes make one more fold, which all teachers teach.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Whether a regulator would activate or repress a gene, from its targets whose sign is known."""
+"""Whether a regulator would activate or repress a gene, from its targets whose sign is known.
+
+A logistic regression weighs the regulator's usual sign and the gene's likeness to its activated
+targets less its repressed ones. All terms come from the teachers of the gene's fold.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Which samples follow which: the time courses of a design."""
+"""Which samples follow which: the time courses of a design.
+
+Each series, or subject that was sampled repeatedly, is one. Replicates that are not paired across
+time give one for each condition and study, of their means. Pseudotime gives one for each branch.
+"""
 
 from __future__ import annotations
 

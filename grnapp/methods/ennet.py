@@ -1,4 +1,8 @@
-"""ENNET: gradient boosting with one-split trees."""
+"""ENNET: gradient boosting with one-split trees.
+
+Every round's bootstrap is of all samples, even among many cells: drawing only 2,000 of them lowers
+the accuracy.
+"""
 
 import math
 

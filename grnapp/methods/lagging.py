@@ -1,4 +1,13 @@
-"""The lagged form of a problem: regulators at one time explain their targets at the next."""
+"""The lagged form of a problem: regulators at one time explain their targets at the next.
+
+Each step between two time points is one sample. With d for a step's length in median steps, and r
+for a gene's correlation with itself one step later (at least 0):
+
+- Regulators enter with their recent value: the earlier point, mixed with a share 0.5^(1 + d) of the
+  point before that, where d is of the step between those two.
+- Targets enter as the later point less `_OWN_SHARE` * r^d of their own recent value, standardised
+  and clipped.
+"""
 
 from __future__ import annotations
 

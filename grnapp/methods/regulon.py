@@ -2,6 +2,14 @@
 
 Many regulators are switched on as proteins, so their own expression is a weak sign of what they
 do. Their best targets, taken together, are a better one.
+
+Every sample is scaled to the same length, and the genes are whitened with their shrunken
+correlation matrix. With p for a gene's profile, and z for the background-corrected size of its
+correlation with the regulator:
+
+    activity = p(regulator) + sum(sign * pull * (z - threshold) * p(gene), where z > threshold)
+
+A gene's score is the background-corrected size of its correlation with the activity.
 """
 
 from typing import Any

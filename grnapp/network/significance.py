@@ -1,4 +1,7 @@
-"""How a network's AUPR and AUROC stand among DREAM's random networks."""
+"""How a network's AUPR and AUROC stand among DREAM's random networks.
+
+Only scores from these densities can be compared with DREAM's, and not those from permutations.
+"""
 
 from __future__ import annotations
 

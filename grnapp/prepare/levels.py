@@ -2,6 +2,8 @@
 
 Normalising assumes that most genes do not respond. In a table of responsive genes they do, and
 dividing by their common level would take the treatment out of them and put it into the others.
+
+Among about six samples, raw counts of responsive genes mostly pass for depth all the same.
 """
 
 from typing import Literal, TypeAlias

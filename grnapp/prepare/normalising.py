@@ -1,4 +1,9 @@
-"""Whether to take sequencing depth out of the values."""
+"""Whether to take sequencing depth out of the values.
+
+Counts are normalised unless their genes are too few (`depth.py`), or their levels are even or
+follow the biology (`levels.py`). Other linear values must also be genome-wide, and differ clearly
+both in their totals and in their depths.
+"""
 
 from __future__ import annotations
 

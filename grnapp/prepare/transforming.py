@@ -99,6 +99,7 @@ def plan(draft: Draft, scale: Scale, choices: Preparation) -> Transform:
     draft.note("scale", f"The values are {'counts' if are_counts else 'on a linear scale'}.")
     normalise, match = choices.normalise_depth, choices.match_low_counts
     factors = None if normalise is False else depths_of(draft, are_counts, is_asked=bool(normalise))
+    # Cells rank slightly better if they are only divided, and their decoys allow for depth.
     match = are_counts and (not draft.are_cells if match is None else match)
     if factors is not None:
         how = ": high counts by scaling, low counts by matching quantiles" * match

@@ -2,6 +2,10 @@
 
 Any two sets of samples give different networks. So each difference is judged against those between
 random splits of the same samples, made as the design allows.
+
+Levels and noise are taken out first (`evening.py`). The networks differ as a whole if all changes
+in log rank, the largest ones or one regulator's stand out among the splits (`differences.py`). Only
+then is an edge or a regulator named, and regulators' p-values allow for testing them all.
 """
 
 from __future__ import annotations

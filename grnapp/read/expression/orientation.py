@@ -28,7 +28,11 @@ class AmbiguousOrientationError(InputError):
 
 
 def find_orientation(table: Table, regulators: Sequence[str]) -> tuple[GenesIn, str]:
-    """Where the genes are, and how that is known."""
+    """Where the genes are, and how that is known.
+
+    The first of these that tells decides: the format; the side that has the regulators' names; the
+    only side that has names; what the names, the first heading and the shape look like.
+    """
     if table.genes_in:
         return table.genes_in, "as the format has them"
     header, rows = table.header or [], table.row_names

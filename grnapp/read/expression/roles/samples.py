@@ -3,6 +3,9 @@
 There are four witnesses: the kind of numbers, whether they follow the other samples across genes,
 the heading's words, and whether the name is one of a series. It takes several to set a column
 aside. Where they disagree, the verdict is not sure.
+
+Values cannot tell a fold change from samples that are log ratios. If its heading is no help either,
+such a column is taken for a sample.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""The public collections that packs are made from. Each has files for several organisms."""
+"""The public collections that packs are made from. Each has files for several organisms.
+
+Files on GitHub are pinned by commit and checksum. The others are only checked for their form on
+arrival, and `pack.json` records their hashes.
+"""
 
 from dataclasses import replace
 
