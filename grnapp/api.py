@@ -106,6 +106,7 @@ def check(
         organism: An installed pack to load it with.
         known: Edges that are known to be true, as a file or a table.
         prior: The same, to learn from.
+        method, settings, seed, workers: As for `infer`.
     """
     recipe, executor = _recipe(method, settings), Threads(workers)
     prepared = _loaded(data, executor, known, prior, organism=organism)
@@ -171,7 +172,8 @@ def save(
             edges get a sign and a correlation.
         top: How many edges to write, a rule such as "chance=0.05", or None for all. The default
             is the command's: 100,000 edges for a table, and the recommended cut for a report.
-        format: The name of a format that shares its ending, such as "dream" or "nodes".
+        format: For a shared ending: "nodes", "known", "functions", "activity", "matrix",
+            "pyscenic", "decoupler", "dream" or "report".
 
     Raises:
         InputError: The file cannot be written, or its format cannot hold the network.

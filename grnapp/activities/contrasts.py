@@ -23,7 +23,11 @@ _USUAL_ROLES = (*TREATMENTS, "time")
 
 @dataclass(frozen=True)
 class Contrast:
-    """A positive change is higher in `first`."""
+    """Two groups of a sample-sheet `column`. A positive change is higher in `first`.
+
+    With no `second`, it is against all the other groups. `at` narrows the samples, as in
+    `Contrast("treatment", "salt", "mock", at=(("time", "20"),))`.
+    """
 
     column: str
     first: str

@@ -82,7 +82,11 @@ class Checks:
         splits: int = USUAL_SPLITS,
         monitor: Monitor | None = None,
     ) -> Comparison:
-        """Compare the `top` edges of two groups that a column of the sample sheet marks."""
+        """Compare the `top` edges of two groups that a column of the sample sheet marks.
+
+        `groups` may be left out if it marks just two. `top` is by default two edges a target. The
+        smallest p-value is 1 / (`splits` + 1).
+        """
         self.require_room({"conditions"})
         found = compare(self.inference(), column, groups, top=top, splits=splits, monitor=monitor)
         return self._keep("conditions", found)

@@ -27,6 +27,9 @@ class CutRule:
     - `legible`: as many edges as make a legible picture.
     - `all`: every edge with any evidence.
     - `default`: the best `DEFAULT_EDGES`, unless a file's format calls for another rule.
+
+    Filters then narrow what is kept: `least_stability` is a share of repeats, `only_new` leaves out
+    known edges, and `only_changed` keeps the edges into genes that changed in the `contrast`.
     """
 
     kind: RuleKind = "default"

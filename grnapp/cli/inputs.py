@@ -20,7 +20,11 @@ _FILES = typer.Argument(
     metavar="FILE...", help="The expression table, a 10x folder, or several one-sample files."
 )
 _PREPARE = typer.Option(
-    metavar="KEY=VALUE", help="A choice of preparation, such as most_variable=2000."
+    metavar="KEY=VALUE",
+    help="A choice of preparation; may be repeated. scale=counts, linear or logged; "
+    "most_variable=N; keep= or leave_out=COLUMN=VALUE; samples= or leave_out_samples=A,B; "
+    "batch_column=COLUMN. True or false: normalise_depth, match_low_counts, log_transform, "
+    "merge_duplicates, drop_barely_expressed, drop_empty_samples, fill_missing.",
 )
 _METAVARS = {Path: "FILE", str: "NAME", list[str]: "COLUMN=ROLE"}
 

@@ -11,7 +11,9 @@ Format = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="For a shared ending: nodes, known, matrix, dream, pyscenic, decoupler, report.",
+        help="For .csv or .tsv, in place of the edges: nodes, known, functions, activity, matrix, "
+        "pyscenic or decoupler; for .txt or .tsv, dream; for .html, report. The ending alone picks "
+        "csv, tsv, xlsx, graphml, gexf, cytoscape, sif, gmt, network (.html) or everything (.zip).",
     ),
 ]
 RegulatorsIn = Annotated[
@@ -23,7 +25,11 @@ RunId = Annotated[
 MethodName = Annotated[str, typer.Option("--method", metavar="NAME", help="See `grnapp methods`.")]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="A parameter of the method; may be repeated."),
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="A parameter that `grnapp methods NAME` lists; may be repeated.",
+    ),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="Fixes the result.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Cores to use. Default: all.")]

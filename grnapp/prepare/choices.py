@@ -13,7 +13,11 @@ FEWEST_VARIABLE = 2
 
 
 class Preparation(BaseModel):
-    """The choices of preparation. The defaults suit raw and prepared data alike."""
+    """The choices of preparation. The defaults suit raw and prepared data alike.
+
+    They are the keys of `--prepare`, and `Preparation.model_fields[KEY].description` tells each.
+    Groups of samples are given as in `keep={"cell_type": "CD4 T"}, leave_out={"donor": ["d1"]}`.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

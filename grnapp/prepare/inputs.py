@@ -66,7 +66,8 @@ class Inputs:
     )
     roles: Mapping[str, str] | Sequence[str] | None = _declared(
         "Column roles",
-        "A column's role, such as sample, gene, annotation or left-out. * stands for any text.",
+        "A column's role: gene-name, sample-name, sample, gene, values, annotation, sample-sheet "
+        "or left-out. * stands for any text, and a later choice wins.",
         list[str],
         reads="source",
     )
@@ -103,7 +104,9 @@ class Inputs:
     )
     design: Mapping[str, str] | Sequence[str] | None = _declared(
         "Design",
-        "A sample-sheet column's part in the design, such as mouse=subject or day=none.",
+        "A sample-sheet column's part in the design, as in mouse=subject: condition, dose, time, "
+        "series, subject, batch, study, replicate, copy, pseudotime, perturbed, deleted, "
+        "overexpressed or none.",
         list[str],
     )
     known: KnownEdges | EdgeSource | None = _declared(

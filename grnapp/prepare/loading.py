@@ -141,9 +141,35 @@ def _with_arguments_of(
     def load(*arguments: Arguments.args, **named: Arguments.kwargs) -> PreparedData:
         """Read and prepare a file, a folder, several files, a DataFrame or an AnnData.
 
-        The arguments are the input options of `grnapp infer`. A list may also be given as names,
-        `gene_names` and `gene_sets` as mappings, and `sample_sheet`, `known` and `prior` as
-        DataFrames.
+        Args:
+            source: The expression data. Its format is told from its content.
+            genes_in: "rows" or "columns", where the table itself does not show which.
+            sheet: The sheet of a workbook, or the object in an R file.
+            layer: The matrix of an h5ad, loom or R object; by default the one with counts.
+            roles: Columns' roles, such as `{"Length": "annotation", "*_fpkm": "sample"}`. A `*`
+                stands for any text, and a later choice wins.
+            organism: An installed pack's name, or a pack's folder or zip. It gives the names,
+                regulators, prior and gene sets that you do not.
+            without: Parts of the pack to leave out: "names", "regulators", "prior", "gene_sets".
+            regulators: Names, or a file of them. By default any gene may regulate.
+            targets: The same, for the genes whose regulators are sought.
+            gene_names: The names to show for ids, as a file or a mapping.
+            sample_sheet: A file or a DataFrame that describes the samples.
+            pair_by_order: Pair the sheet's rows with the samples by their order, not by name.
+            design: Sample-sheet columns' roles, such as `{"mouse": "subject", "day": "none"}`.
+            known: Known edges to score and cut by, as a file or a DataFrame. Alone, they never
+                shape the ranking.
+            prior: The same, to learn from.
+            learn: Take `known` as the `prior` too.
+            regulators_in: "rows" or "columns", where a matrix of known edges does not show which.
+            gene_sets: A GMT file, or a mapping from each set's name to its genes.
+            preparation: The choices of preparation; see `Preparation`.
+
+        Returns:
+            The prepared data, for `infer`, `check`, `activity` and `study`.
+
+        Raises:
+            InputError: A file or a choice cannot be used.
         """
         return load_inputs(declaration(*arguments, **named)).prepared
 

@@ -44,7 +44,10 @@ class Edges:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
-    """Scores of all possible edges. Higher is better, and only their order has meaning."""
+    """Scores of all possible edges. Higher is better, and only their order has meaning.
+
+    `scores` is a matrix of `regulators` x `targets`, and `members` holds a blend's own rankings.
+    """
 
     scores: Floats
     """Regulators x targets, float32, never negative. Zero marks a pair with no evidence, which is

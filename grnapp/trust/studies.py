@@ -87,6 +87,7 @@ def study(
     """Run every combination of the values in `vary`, such as `{"draws": [100, 1000]}`.
 
     `data` is the result of `grnapp.load`, or a file or table to load with the defaults.
+    `settings` hold for every run, and each combination is run with this many `seeds`.
 
     Returns a row for each run: the values as text, `seed`, `agreement`, and `aupr` and `auroc` if
     edges are known. Agreement is the mean share of a run's best edges (as many as there are
