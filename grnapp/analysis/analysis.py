@@ -198,8 +198,6 @@ class Analysis(Checks):
         self, prior: KnownEdges | EdgeSource | None = None, *, monitor: Monitor | None = None
     ) -> Analysis:
         """Of the ranking that is learned from these edges; by default, the prior or the known."""
-        from grnapp.learning.learner import learn
-
         own = self.own
         own._inferred()
         edges = own.prior or own.known if prior is None else known_edges_for(prior, own.data)
@@ -207,6 +205,8 @@ class Analysis(Checks):
             raise InputError("Learning needs known edges, and none were given.")
         learned = own.findings.learning
         if learned is None or cast(Learned, learned.provenance).prior is not edges:
+            from grnapp.learning.learner import learn
+
             own.require_room({"learning"}, edges)
             workers = own.executor.workers if isinstance(own.executor, Threads) else None
             learned = learn(own.ranking, own.data, edges, workers=workers, monitor=monitor)

@@ -190,10 +190,14 @@ class Design:
         """A sample whose label is missing stands alone."""
         if not (names := self.columns_with(role)):
             return None
-        labels = zip(*map(self.columns.__getitem__, names), strict=True)
-        return numbered(
-            place if all(map(_UNKNOWN.fullmatch, cells)) else cells
-            for place, cells in enumerate(labels)
+        is_missing = np.ones(self.size, bool)
+        for name in names:
+            labels = dict.fromkeys(self.columns[name])
+            is_missing &= np.array([*map(is_unknown, labels)], bool)[self.factor(name)]
+        return renumbered(
+            np.where(
+                is_missing, ~np.arange(self.size), crossed(self.size, *map(self.factor, names))
+            )
         )
 
 
