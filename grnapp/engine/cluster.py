@@ -24,6 +24,7 @@ from grnapp.methods.problem import Problem
 from grnapp.parallel import POLL_SECONDS, awaited, in_background
 
 _CONNECT_SECONDS = 10
+_SHIPPING_ATTEMPTS = 3
 _RECOUNT_EVERY_BLOCKS = 16
 
 
@@ -87,10 +88,15 @@ class Cluster:
     def _ship(self, shipment: Shipment) -> str:
         name = f"grnapp-{secrets.token_hex(8)}"
         self._shipped.add(name)
-        try:
-            self._client.register_plugin(shipment, name=name)
-        except ModuleNotFoundError as error:
-            raise InputError(f"Install grnapp on the cluster too: {error}.") from error
+        for attempts_left in reversed(range(_SHIPPING_ATTEMPTS)):
+            try:
+                self._client.register_plugin(shipment, name=name)
+                break
+            except ModuleNotFoundError as error:
+                raise InputError(f"Install grnapp on the cluster too: {error}.") from error
+            except OSError:  # Dask also raises this for a worker that has just died.
+                if not attempts_left or self._client.status != "running":
+                    raise
         return name
 
     def _withdraw(self, name: str) -> None:

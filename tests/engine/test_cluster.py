@@ -176,6 +176,22 @@ def test_killed_workers_change_nothing(client, cluster, data, local):
     assert np.array_equal(ranking.scores, local)
 
 
+def test_a_worker_that_dies_while_it_takes_the_data_changes_nothing(
+    client, cluster, data, local, monkeypatch
+):
+    client.wait_for_workers(2)
+    doomed, _ = client.run(os.getpid).values()
+
+    class Fatal(Shipment):
+        def setup(self, worker):
+            if os.getpid() == doomed:
+                os._exit(1)
+
+    monkeypatch.setattr("grnapp.engine.cluster.Shipment", Fatal)
+    assert np.array_equal(run_recipe(data, RECIPE, executor=cluster).scores, local)
+    assert doomed not in client.run(os.getpid).values()
+
+
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
     monkeypatch.setattr("grnapp.engine.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:
