@@ -4,11 +4,15 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.random import Generator
 
-from grnapp.arrays import Bools, Floats
+from grnapp.arrays import Bools, Floats, Ints
+from grnapp.data.matrix import map_genes, part
 from grnapp.data.prepared import PreparedData
 from grnapp.engine.threads import serial_blas
 from grnapp.kernels.components import components, lengths_of, noise_edge, to_unit_length
+from grnapp.kernels.hubs import hubs_among
+from grnapp.kernels.neighbours import nearest
 from grnapp.kernels.scaled_table import as_array
 from grnapp.methods.problem import Problem, stream_key
 from grnapp.wording import count_of
@@ -18,7 +22,9 @@ _FEW_DIRECTIONS = 10
 _MARGIN = 1.1
 """The strongest direction of noise strays about its expected variance."""
 _ENOUGH_TO_EVEN_OUT = 50
-_HUB_RATIO, _HUB_CHANCE = 0.1, 1e-4
+_LARGE, _MOST_SAMPLES_PAIRED, _LEAST_PAIRED = 500, 20_000, 1 / 3
+_CONFIRMED = 2.33
+"""The z-score that one chance pair in a hundred reaches."""
 _LEAST_LEAD = 0.05
 
 _verdicts: WeakKeyDictionary[PreparedData, tuple[bool, str]] = WeakKeyDictionary()
@@ -35,9 +41,8 @@ def whitening_verdict(data: PreparedData) -> tuple[bool, str]:
 
 def _verdict(data: PreparedData) -> tuple[bool, str]:
     random = np.random.default_rng(stream_key("whitening"))
-    by_name = np.argsort(np.array(data.samples, object), kind="stable")
-    some = data.of_samples(random.permutation(by_name)[:_MOST_SAMPLES])
-    problem = Problem.of(replace(some, targets=data.genes))
+    samples = _shuffled(data.samples, random)
+    problem = Problem.of(replace(data.of_samples(samples[:_MOST_SAMPLES]), targets=data.genes))
     values = as_array(problem.values)
     genes = random.permutation(np.flatnonzero(values.any(axis=0)))
     profiles = to_unit_length(values.T[genes])
@@ -48,19 +53,26 @@ def _verdict(data: PreparedData) -> tuple[bool, str]:
     # Copies and centring leave fewer free samples than there are samples.
     free = len(variances) if problem.samples <= judged else problem.samples - 1
     clear = int(np.count_nonzero(variances > noise_edge(judged, free)))
-    axes = profiles[:judged].T @ loadings[:, :clear] / variances[:clear]
-    rest = profiles - profiles @ axes @ axes.T
+    axes = profiles[:judged].T @ loadings / variances
+    rest = profiles[:judged] - loadings[:, :clear] @ axes[:, :clear].T
 
-    found = clear + _fainter_directions(rest[:judged], judged - clear, free - clear)
+    found = clear + _fainter_directions(rest, judged - clear, free - clear)
     few = min(_FEW_DIRECTIONS, len(variances) // 3)
     directions = f"{count_of(found, 'direction')} of variation stood above noise"
-    if found <= few:
+    if found > few:
+        why = f"{directions}, more than the {few} that could be taken for the signal itself"
+    elif not (why := _pairs_beyond(data, random, samples, few)):
         return False, f"{directions}, and up to {few} are taken for the signal itself"
-    if _is_regulator_a_direction(rest, is_regulator, clear, free - clear):
-        return False, "a regulator followed the strongest variation far better than other genes did"
     if lead := _lead_of_regulators(profiles, is_regulator):
         return False, lead
-    return True, f"{directions}, more than the {few} that could be taken for the signal itself"
+    if len(hubs_among(np.flatnonzero(is_regulator), profiles @ axes, clear)):
+        return False, "a regulator followed the strongest variation far better than other genes did"
+    return True, why
+
+
+def _shuffled(names: tuple[str, ...], random: Generator) -> Ints:
+    """Positions, in an order that does not depend on that of the file."""
+    return random.permutation(np.argsort(np.array(names, object), kind="stable"))
 
 
 def _fainter_directions(rest: Floats, genes: int, samples: int) -> int:
@@ -79,11 +91,35 @@ def _fainter_directions(rest: Floats, genes: int, samples: int) -> int:
     return int(np.argmax(np.r_[is_noise, True]))
 
 
-def _is_regulator_a_direction(rest: Floats, is_regulator: Bools, clear: int, samples: int) -> bool:
-    """A hub is the mean of its targets, so the clear directions leave next to nothing of it."""
-    left = np.square(lengths_of(rest)[:, 0], dtype=float)
-    ratio = left[is_regulator].min(initial=1) / np.sort(left)[clear]
-    return bool(ratio < _HUB_RATIO and ratio ** (samples / 2) < _HUB_CHANCE)
+def _pairs_beyond(data: PreparedData, random: Generator, samples: Ints, directions: int) -> str:
+    """Empty unless the table is large, and many genes go in pairs beyond its strongest directions.
+
+    A small regulon is too faint to count as a direction, yet thousands of cells show its pairs.
+    Each is picked in one half of the samples and tested in the other, since chance correlations of
+    sparse counts have long tails.
+    """
+    if min(data.values.shape) <= _LARGE:
+        return ""
+    filled = np.concatenate(map_genes(lambda block: (block != 0).sum(axis=0), data.values))
+    genes = _shuffled(data.genes, random)
+    best_measured = genes[np.argsort(-filled[genes], kind="stable")[:_GENES_FOLLOWED]]
+    rest = part(data.values, samples[:_MOST_SAMPLES_PAIRED], best_measured).T
+    rest = to_unit_length(rest - rest.mean(axis=1, keepdims=True))
+    loadings, variances = components(rest, directions)
+    loadings, variances = loadings[:, :directions], variances[:directions]
+    # Cut down to the size of the others: taking them out whole would itself pair genes.
+    usual = max(len(rest) - variances.sum(), 0) / (len(rest) - directions)
+    rest -= loadings * ((1 - np.sqrt(usual / variances)) / variances) @ (loadings.T @ rest)
+    first, second = map(to_unit_length, np.array_split(rest, 2, axis=1))
+    partners = nearest(first, 1, either_sign=True)[0][:, 0]
+    picked, tested = (np.einsum("ij,ij->i", half, half[partners]) for half in (first, second))
+    share = np.mean(np.sign(picked) * tested * np.sqrt(second.shape[1]) > _CONFIRMED)
+    if share <= _LEAST_PAIRED:
+        return ""
+    return (
+        f"beyond the {count_of(directions, 'strongest direction')} of variation, {share:.0%} of "
+        "the best-measured genes still went with another gene in both halves of the samples"
+    )
 
 
 def _lead_of_regulators(profiles: Floats, is_regulator: Bools) -> str:

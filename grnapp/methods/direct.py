@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from grnapp.arrays import Floats
+from grnapp.arrays import Floats, Ints
 from grnapp.kernels.components import components, noise_edge
-from grnapp.kernels.scaled_table import Table, products_of
+from grnapp.kernels.hubs import hubs_among
+from grnapp.kernels.scaled_table import products_of
 from grnapp.methods.problem import Problem
 from grnapp.parallel import map_chunks
 
@@ -20,12 +21,15 @@ def direct_scores(problem: Problem) -> Floats:
     """Regulators x genes: strength * sqrt(sqrt(share) * reach).
 
     A gene is shared among the regulators in proportion to the likelihood of each as its cause. A
-    regulator's reach is the sum of its shares.
+    regulator's reach is the sum of its shares. A hub weighs as much as all the regulators that
+    follow it, since among few samples one of them fits nearly any gene better by luck.
     """
     values, rows, samples = problem.values, problem.regulators, problem.samples
-    programs = _programs(values)
+    programs, hubs = _programs_and_hubs(problem)
     of_regulators = _PROGRAM_WEIGHT * programs[rows]
     scores = products_of(values, rows)
+    followers = (np.square(scores[np.ix_(hubs, rows)] / samples) - 1 / samples).sum(axis=1)
+    head_starts = np.log(np.maximum(followers, 1))[:, None] / 4
 
     def score(genes: slice) -> Floats:
         correlations = scores[:, genes] / np.float32(samples)
@@ -35,6 +39,7 @@ def direct_scores(problem: Problem) -> Floats:
         # Logarithms of the likelihoods' fourth roots, so that nothing underflows.
         roots = np.log1p(-np.minimum(np.square(correlations), _CLOSEST))
         roots *= -min(samples, _MOST_SAMPLES_TRUSTED) / 8
+        roots[hubs] += head_starts
         roots -= roots.max(axis=0)
         np.exp(np.maximum(roots, _LEAST_LOG_ROOT, out=roots), out=roots)
         roots[own] = 0
@@ -49,14 +54,14 @@ def direct_scores(problem: Problem) -> Floats:
     return scores
 
 
-def _programs(values: Table) -> Floats:
+def _programs_and_hubs(problem: Problem) -> tuple[Floats, Ints]:
     """Genes x the components that stand above noise, with the weaker ones lifted half-way.
 
     Inner products of these rows are free of most noise, which in single cells is most variance.
     """
-    samples, genes = values.shape
-    loadings, variances = components(values.T, _MOST_PROGRAMS, passes=_PASSES)
-    count = min(_MOST_PROGRAMS, np.count_nonzero(variances > samples * noise_edge(genes, samples)))
-    lifts = (variances[:1] / variances[:count]) ** 0.25 / np.float32(np.sqrt(samples))
-    programs: Floats = loadings[:, :count] * lifts
-    return programs
+    samples, genes = problem.values.shape
+    loadings, variances = components(problem.values.T, _MOST_PROGRAMS, passes=_PASSES)
+    count = min(_MOST_PROGRAMS, int(np.sum(variances > samples * noise_edge(genes, samples))))
+    loadings /= np.float32(np.sqrt(samples))
+    programs = loadings[:, :count] * (variances[:1] / variances[:count]) ** 0.25
+    return programs, hubs_among(problem.regulators, loadings, count)

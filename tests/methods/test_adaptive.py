@@ -65,12 +65,45 @@ def test_a_regulator_that_drives_most_genes_is_found_and_beats_chance(layout, le
     assert analysis.chance().count_at(analysis.ranking) > len(edges) / 2
 
 
+@pytest.mark.parametrize("regulators", [slice(30), slice(None)], ids=["listed", "no list"])
 @pytest.mark.parametrize("samples", [12, 60])
-def test_a_hub_is_found_among_hidden_factors_and_with_few_samples(samples):
+def test_a_hub_is_found_among_hidden_factors_and_with_few_samples(samples, regulators):
     values = zscore(compendium(samples)[0].values)
     values[:, 200:] = values[:, :1] * np.resize([1, -1], 400) + 0.7 * values[:, 200:]
-    best = grnapp.infer(loaded(values, slice(30))).to_pandas(400)
+    best = grnapp.infer(loaded(values, regulators)).to_pandas(400)
     assert ((best.regulator == "g0000") & (best.target >= "g0200")).mean() > 0.9
+
+
+def test_three_hubs_are_not_whitened_away_among_eight_samples():
+    assert whitening_of(hub_case(samples=8, hubs=3)[0]) == "off"
+
+
+def test_near_copies_of_one_gene_are_not_taken_for_hubs():
+    values = zscore(compendium(16)[0].values)
+    values[:, :8] = values[:, :1] + 0.2 * values[:, 8:16]
+    values[:, 300:] += 0.7 * values[:, :1]
+    assert whitening_of(loaded(values)) == "on"
+
+
+def cells(effect):
+    """Counts of 4 cell types, in which 150 regulators each move 3 targets by `effect`."""
+    random = np.random.default_rng(0)
+    logs = random.normal(0, 0.5, (4, 600))[random.integers(4, size=4000)]
+    logs += effect * np.tile(random.normal(size=(4000, 150)), 4)
+    edges = [(f"g{target % 150:04}", f"g{target:04}") for target in range(150, 600)]
+    data = loaded(random.poisson(np.exp(logs)))
+    return data, pd.DataFrame(edges, columns=["regulator", "target"])
+
+
+def test_regulons_that_only_thousands_of_cells_show_are_whitened():
+    data, edges = cells(0.35)
+    chosen, direct = (grnapp.infer(data, settings=s) for s in ({}, {"whitening": "off"}))
+    assert "both halves" in Inference(data, build_recipe("adaptive")).recipe.whitening_reason
+    assert grnapp.evaluate(chosen, edges).aupr > 5 * grnapp.evaluate(direct, edges).aupr
+
+
+def test_cell_types_alone_are_the_signal_however_many_the_cells():
+    assert whitening_of(cells(0)[0]) == "off"
 
 
 def test_hidden_factors_are_whitened_away():
