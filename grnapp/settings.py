@@ -1,7 +1,8 @@
 """Checks users' settings against a pydantic record."""
 
 import csv
-from collections.abc import Mapping
+import io
+from collections.abc import Iterable, Mapping
 from typing import TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -25,6 +26,16 @@ def validated(kind: type[Record], values: Mapping[str, object], owner: str) -> R
         if first["loc"]:
             reason = f"{first['loc'][0]}={first['input']} cannot be used. {reason}"
         raise InputError(f"{owner}: {reason}.") from None
+
+
+def setting_text(value: object) -> str:
+    """As `--set` takes it."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        csv.writer(line := io.StringIO()).writerow(value)
+        return line.getvalue().removesuffix("\r\n")
+    if value is None:
+        return "auto"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _parsed(kind: type[BaseModel], key: str, value: object) -> object:

@@ -6,7 +6,7 @@ import io
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -16,12 +16,13 @@ from grnapp.analysis.rule import CutRule
 from grnapp.data.gene_matching import match_genes
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
-from grnapp.export.fields import one_cell, quoted
+from grnapp.export.fields import one_cell
 from grnapp.export.used_pack import used_pack
 from grnapp.prepare.inputs import option_of
 from grnapp.ranking.provenance import Inferred, Learned, inferences
 from grnapp.read.cells.files import Upload
 from grnapp.read.gene_lists import read_gene_list
+from grnapp.settings import setting_text
 from grnapp.wording import some_of
 
 _PACK = "inputs/organism"
@@ -156,15 +157,6 @@ def _edge_rows(edges: KnownEdges) -> list[list[str]]:
 def _pairs(option: str, values: Mapping[str, object]) -> Iterator[str]:
     for key, value in values.items():
         yield from (option, f"{key}={setting_text(value)}")
-
-
-def setting_text(value: object) -> str:
-    """As `--set` takes it."""
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(quoted(str(each)) for each in value)
-    return (
-        "auto" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    )
 
 
 def _workbook(rows: Sequence[Sequence[str]]) -> bytes:

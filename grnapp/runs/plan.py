@@ -15,6 +15,7 @@ from grnapp.inference.settling import settled
 from grnapp.methods.recipe import DEFAULT_METHOD, EFFORTS, Effort, Recipe, catalogue, recipe_for
 from grnapp.runs.needs import require_room, steps_for
 from grnapp.runs.run import Run
+from grnapp.settings import setting_text
 
 _LARGEST_EXACT = 2**53 - 1  # In JSON, and so in a browser.
 
@@ -120,11 +121,7 @@ def unusual_settings(run: Run) -> list[str]:
         effort, settings = plan.shown_effort(), plan.settings
     except InputError:
         effort, settings = None, run.recipe.settings
-
-    def text(value: object) -> object:
-        return ",".join(map(str, value)) if isinstance(value, list) else value
-
-    listed = [f"{key}={'auto' if v is None else text(v)}" for key, v in settings.items()]
+    listed = [f"{key}={setting_text(value)}" for key, value in settings.items()]
     return [effort, *listed] if effort else listed
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from grnapp.analysis.cutting import CutNetwork
-from grnapp.export.repeating import repeat_for, setting_text
+from grnapp.export.repeating import repeat_for
 from grnapp.export.report.parts import Caution, Chart, Command, Facts, Items, Part, Text
 from grnapp.export.report.provenance import settings_of
 from grnapp.plots.samples import distribution_figure, pca_figure
 from grnapp.prepare.design.describing import design_summary
 from grnapp.prepare.overview import principal_components, sample_quantiles
 from grnapp.ranking.provenance import inferences
+from grnapp.settings import setting_text
 from grnapp.wording import count_of
 
 _MOST_COLOURS = 12
