@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -19,7 +20,9 @@ import grnapp
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.examples import EXAMPLES
 from grnapp.runs import Store, job_queue, recipe_for
+from grnapp.runs.findings import save_finding
 from grnapp.runs.known import save_known_edges
+from grnapp.trust.chance import ChanceLevel
 from grnapp.ui.explorer.choices import Choices
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
@@ -58,10 +61,20 @@ class Server:
         query = {key: value for key, value in ({"token": self.token} | query).items() if value}
         return f"http://127.0.0.1:{self.port}/{page}" + (f"?{urlencode(query)}" if query else "")
 
-    def add_run(self, data=None, method="consensus", settings=None, *, known=None, **options):
+    def add_run(
+        self,
+        data=None,
+        method="consensus",
+        settings=None,
+        *,
+        known=None,
+        is_checked=True,
+        **options,
+    ):
         """A finished run, without clicking: by default, of the small example with its true edges.
 
-        `data` is a PreparedData, and `known` a file or table of edges.
+        `data` is a PreparedData, and `known` a file or table of edges. Unless the run
+        `is_checked`, the app measures chance itself, and redraws the page at a time of its own.
         """
         if data is None:
             data, known = grnapp.load(EXAMPLES["small"].expression), EXAMPLES["small"].known_edges
@@ -71,7 +84,9 @@ class Server:
         job = job_queue().submit(run)
         job.wait()
         assert job.status == "finished", job.error
-        Choices(rule=grnapp.CutRule("legible")).save(run)  # A size that no check will move.
+        Choices(rule=grnapp.CutRule("legible")).save(run)
+        if is_checked:
+            save_finding(run, "chance", ChanceLevel(np.array([1000]), np.array([0.01]), shuffles=1))
         return run
 
 

@@ -20,6 +20,7 @@ def test_from_the_example_to_a_downloaded_graphml(server, page):
     picture, example = page.locator(".viewer"), EXAMPLES["small"]
     analysis = grnapp.check(example.expression, known=example.known_edges)
     analysis.chance()  # The app checks it unasked, and then recommends no more edges than beat it.
+    expect(page.locator(".st-key-explorer-verdict")).to_contain_text(analysis.verdict.reasons[-1])
     expect(picture).to_have_attribute("data-edges", str(len(analysis.cut("recommended"))))
     page.get_by_role("spinbutton", name="Exactly").fill("60")
     page.keyboard.press("Enter")

@@ -6,7 +6,7 @@ from tests.browser.test_shell import press, upload
 
 
 def test_chance_arrives_by_itself_and_the_checks_reach_the_downloads(server, page):
-    page.goto(server.url("network", run=server.add_run().id))
+    page.goto(server.url("network", run=server.add_run(is_checked=False).id))
     expect(page.locator(".st-key-explorer-verdict")).to_contain_text("beat shuffled genes")
 
     page.get_by_role("link", name="Why?").click()
