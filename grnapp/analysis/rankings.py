@@ -14,7 +14,10 @@ from grnapp.data.gene_sets import GeneSets
 from grnapp.data.known_edges import RegulatorsIn
 from grnapp.data.matrix import arrays_of
 from grnapp.errors import InputError
+from grnapp.inference.rerunning import Inference
 from grnapp.methods.blends import Rule
+from grnapp.methods.correlation import PEARSON
+from grnapp.methods.recipe import recipe_for
 from grnapp.network.comparing import aligned, named_as_in
 from grnapp.ranking.combining import combine
 from grnapp.ranking.imported import read_ranking
@@ -30,7 +33,7 @@ from grnapp.wording import shortened, some_of
 if TYPE_CHECKING:
     from grnapp.read.cells.files import Upload
 
-MAIN, LEARNED, _TUNED = "result", "learned", "tuned"
+MAIN, LEARNED, CORRELATION, _TUNED = "result", "learned", "correlation", "tuned"
 _MEMBER, _RUN = "member:", "run:"
 
 
@@ -137,7 +140,11 @@ class RunRankings:
         titles |= {_MEMBER + name: members.get(name, name) for name in self.own.ranking.members}
         for key, other in self._related.items():
             titles[key] = other.name.removesuffix(f" on {other.manifest.source}")
-        return titles | added_rankings(self.run)
+        titles |= added_rankings(self.run)
+        # A single method has nothing else to be compared with.
+        if self.run.finished and len(members) == 1 and PEARSON.name not in members:
+            titles[CORRELATION] = "Plain correlation"
+        return titles
 
     def _changes(self, related: Mapping[str, Run]) -> object:
         run = self.run
@@ -149,6 +156,8 @@ class RunRankings:
     def _ranking(self, key: str) -> Ranking:
         if key == _TUNED and self.own.findings.tuning:
             return self.own.findings.tuning.ranking
+        if key == CORRELATION:
+            return Inference(self.own.data, recipe_for(PEARSON.name)).ranking()
         if key.startswith(_MEMBER):
             return self.own.ranking.members[key.removeprefix(_MEMBER)]
         ranking, keys = load_ranking(self.run, key)

@@ -239,3 +239,15 @@ def test_members_ranks_are_hidden_until_asked_for(open_app, run_with):
 def test_the_verdict_stands_on_pages_without_a_cut_off(page, open_app, run_with, words):
     app = open_app(page, run=run_with(DISTINCT).id)
     assert app.session_state["explorer"].analysis.verdict.headline in words(app)
+
+
+def test_a_default_run_is_compared_with_plain_correlation_at_once(open_app):
+    values = np.random.default_rng(0).normal(size=(40, 6)).astype(np.float32)
+    data = PreparedData(values, GENES, tuple(map(str, range(40))), GENES, GENES)
+    run = Store().create(data, recipe_for("adaptive"))
+    job_queue().submit(run).wait()
+    app = open_app(run=run.id).switch_page("pages/compare.py").run()
+    assert app.selectbox(key="against-result").options == ["Plain correlation"]
+    assert not app.info
+    baseline = app.session_state["explorer"].rankings["correlation"].ranking
+    np.testing.assert_allclose(baseline.scores, abs(np.corrcoef(values.T)) * ALL_TIED, atol=1e-5)

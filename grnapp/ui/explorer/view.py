@@ -12,7 +12,7 @@ from grnapp.activities.choosing import restored
 from grnapp.activities.contrasts import Contrast
 from grnapp.analysis.analysis import Analysis
 from grnapp.analysis.cutting import CutNetwork
-from grnapp.analysis.rankings import MAIN, RunRankings
+from grnapp.analysis.rankings import CORRELATION, MAIN, RunRankings
 from grnapp.analysis.rule import AnyRule, CutRule
 from grnapp.errors import InputError
 from grnapp.network.cutoff import BY_SCORE
@@ -27,6 +27,7 @@ from grnapp.ui.text import errors_shown, inert
 
 SHOW_CHANGES, ONLY_CHANGED = "show-changes", "only-changed"
 _COMPARED_AT_FIRST = 6
+_QUICK_PRODUCTS = 2e10
 _LEARNING = "Learning from the known edges..."
 
 
@@ -88,7 +89,10 @@ class View(Chooser):
     def comparison(self) -> dict[str, str]:
         """The key of each ranking to compare, by title, the explored one first."""
         titles = self.rankings.titles
-        chosen = self.chosen("compared", list(titles)[:_COMPARED_AT_FIRST])
+        # Correlation is computed when it is first shown, so a large run waits to be asked.
+        is_quick = self.result.ranking.pair_count * len(self.run.data.samples) <= _QUICK_PRODUCTS
+        usual = [key for key in titles if key != CORRELATION or is_quick]
+        chosen = self.chosen("compared", usual[:_COMPARED_AT_FIRST])
         return {titles[key]: key for key in (self.key, *chosen) if key in titles}
 
     @property
