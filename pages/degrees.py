@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from grnapp.network.cutoff import Cutoff
+from grnapp.network.cutoff import BY_REGULATOR, Cutoff
 from grnapp.network.graph import Direction
 from grnapp.plots.degrees import HOW_TO_READ, degree_figure
 from grnapp.ui.explorer.figures import show_figure
@@ -31,8 +31,16 @@ known = view.rankings.own.result.known_graph
 graphs = {title: view.network_of(key).graph for title, key in compared.items()}
 figure = degree_figure(graphs, known, direction, log=axes == "Log-log")
 show_figure(figure, HOW_TO_READ, name="degrees")
+buttons = st.container(horizontal=True)
+if view.network.cutoff.kind in BY_REGULATOR:
+    buttons.button(
+        "Lift the limit on each regulator's targets",
+        help="The present cut-off limits them, which hides the hubs.",
+        on_click=view.cut,
+        args=[len(view.network.unfiltered)],
+    )
 if known is not None and len(known) != len(view.network):
-    st.button(
+    buttons.button(
         f"Cut at the size of the known network ({len(known):,} edges)",
         help="Distributions are best compared between networks of one size.",
         on_click=view.cut,

@@ -18,7 +18,7 @@ def verdict(here: Recovered) -> str:
         return "The known edges say nothing about any edge at this cut-off."
     return (
         f"At this cut-off, **{here.found:,}** of the {here.judged:,} edges that can be judged are "
-        f"known: **{here.precision:.0%}**, where chance gives {here.known / here.pairs:.1%}. "
+        f"known: **{here.precision:.0%}**, against {here.known / here.pairs:.1%} of all pairs. "
         f"That is {here.recall:.1%} of the {here.known:,} known edges."
     )
 

@@ -15,7 +15,7 @@ from grnapp.prepare.design.describing import has_few_units
 from grnapp.ranking.grades import LIKELY, Grades
 from grnapp.ranking.learned import LearnedRanking
 from grnapp.ranking.support import FEWEST_CLEAR, Support
-from grnapp.trust.chance import USUAL_LEVEL, ChanceLevel
+from grnapp.trust.chance import LAXEST_LEVEL, USUAL_LEVEL, ChanceLevel
 from grnapp.trust.decoys import columns_kept
 from grnapp.trust.findings import is_implausibly_many, kept_columns, percent
 from grnapp.wording import count_of
@@ -23,8 +23,6 @@ from grnapp.wording import count_of
 Level: TypeAlias = Literal["supported", "leads", "untested", "unsupported"]
 
 _LEAST_PRECISION = 0.1
-_MOST_CHANCE = 0.2
-"""A ranking that has more chance edges than this at every cut-off is not to be relied on."""
 _SUPPORTED: tuple[Level, str] = "supported", "Known edges bear out the best of these edges."
 _LEADS: tuple[Level, str] = "leads", "Take these edges as leads: better than chance, but not sure."
 
@@ -105,7 +103,7 @@ def _of_expression(result: Result, chance: ChanceLevel | None, *, is_few: bool) 
     elif balanced and rule.kind == "f1":
         reasons.append(f"At the recommended cut-off, {balanced.precision:.0%} are.")
 
-    is_chance = chance is not None and not chance.count_at(ranking, _MOST_CHANCE)
+    is_chance = chance is not None and not chance.count_at(ranking, LAXEST_LEVEL)
     marks_groups = is_chance and _marks_groups(result)
     if beating:
         reasons.append(f"{beating:,} beat shuffled genes, which alone does not show regulation.")

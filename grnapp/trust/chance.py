@@ -22,7 +22,7 @@ from grnapp.ranking.edge_lookup import last_ranks
 from grnapp.ranking.ranking import Edges, Ranking
 from grnapp.trust.decoys import Decoys, columns_kept, why_no_decoys
 
-USUAL_LEVEL = 0.05
+USUAL_LEVEL, LAXEST_LEVEL = 0.05, 0.2
 
 _REAL, _DECOY = "real ", "shuffled "
 _GRID_STEP = 1.005

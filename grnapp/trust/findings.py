@@ -25,14 +25,14 @@ NOT_DIRECTNESS = (
     "Beating chance means that two genes are related in your data. It does not tell direct "
     "regulation from an indirect link, a shared cause or a batch effect."
 )
-NOTHING_BEATS_CHANCE = (
+_NOTHING_BEATS_CHANCE = (
     f"Nothing beats chance: at no cut-off is the share of chance edges as low as {USUAL_LEVEL:.0%}."
 )
 CHANCE_IGNORES_DESIGN = (
     "The share of chance edges was measured as if all samples were independent, which they are "
     "not. It may be far too low."
 )
-CHANCE_IS_NO_LIMIT = (
+_CHANCE_IS_NO_LIMIT = (
     "That is far more than can be direct regulation: in this data, even weak and "
     "indirect links beat chance. Cut much higher up; known edges can show where."
 )
@@ -76,7 +76,7 @@ class Findings:
         if self.chance is None:
             return why_no_decoys(design)
         if not self.chance.count_at(ranking):
-            return nothing_beats(self.chance)
+            return f"{_NOTHING_BEATS_CHANCE} {allowance(self.chance)}".strip()
         return CHANCE_IGNORES_DESIGN if self.chance_ignores(design) else None
 
     def sentences(self, network: Network) -> Iterator[str]:
@@ -132,20 +132,16 @@ def allowance(chance: ChanceLevel) -> str:
     return columns and f"Genes that merely vary alike by {columns} count as chance."
 
 
-def nothing_beats(chance: ChanceLevel) -> str:
-    return f"{NOTHING_BEATS_CHANCE} {allowance(chance)}".strip()
-
-
 def chance_sentence(chance: ChanceLevel, network: Network) -> str:
     count = chance.count_at(network.result.ranking)
     overall = f"The best {count:,} edges hold at most {USUAL_LEVEL:.0%} chance edges."
     if is_implausibly_many(count, network.result.ranking):
-        overall += f" {CHANCE_IS_NO_LIMIT}"
+        overall += f" {_CHANCE_IS_NO_LIMIT}"
     if not len(network):
-        return overall if count else NOTHING_BEATS_CHANCE
+        return overall if count else _NOTHING_BEATS_CHANCE
     edges = f"these {len(network):,}" if network.is_top else "all those down to the weakest kept"
     here = f"Of {edges}, chance alone would give {percent(chance_share(chance, network))}."
-    return f"{overall if count else NOTHING_BEATS_CHANCE} {here}"
+    return f"{overall if count else _NOTHING_BEATS_CHANCE} {here}"
 
 
 def kept_again(repeats: Repeats, network: Network) -> Floats:

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import grnapp
-from grnapp.analysis.verdict import verdict_on
 from grnapp.ranking.grades import Grades
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.trust.chance import ChanceLevel
+from grnapp.trust.findings import Findings
 
 SIMULATION = simulate(80, 150, regulators=12, seed=1)
 
@@ -106,7 +106,8 @@ def test_a_gain_in_doubt_is_not_called_nothing():
 )
 def test_a_little_over_five_percent_of_chance_is_not_called_noise(known, share, level):
     chance = ChanceLevel(np.array([10**6]), np.array([share]), shuffles=1)
-    verdict = verdict_on(analysed(known=known).result, chance)
+    analysis = replace(analysed(known=known), findings=Findings(chance))
+    verdict = analysis.verdict
     assert verdict.level == level
     assert f"Chance alone would give about {share:.0%} of the best" in str(verdict)
 

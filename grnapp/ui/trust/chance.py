@@ -3,13 +3,14 @@
 import streamlit as st
 
 from grnapp.analysis.rule import CutRule
+from grnapp.data.design import Design
 from grnapp.plots.trust import HOW_TO_READ_CHANCE, chance_figure
 from grnapp.prepare.design.describing import design_summary
 from grnapp.runs import Run
-from grnapp.trust.chance import USUAL_LEVEL, cost_in_runs
-from grnapp.trust.decoys import why_no_decoys
+from grnapp.trust.chance import LAXEST_LEVEL, USUAL_LEVEL, cost_in_runs
+from grnapp.trust.decoys import columns_kept, why_no_decoys
 from grnapp.trust.findings import (
-    CHANCE_IS_NO_LIMIT,
+    CHANCE_IGNORES_DESIGN,
     NOT_DIRECTNESS,
     allowance,
     chance_sentence,
@@ -20,7 +21,7 @@ from grnapp.ui.explorer.view import View
 from grnapp.ui.text import inert
 from grnapp.ui.trust import tasks
 
-_LEVELS = (0.01, USUAL_LEVEL, 0.1, 0.2)
+_LEVELS = (0.01, USUAL_LEVEL, 0.1, LAXEST_LEVEL)
 
 
 def show_chance(view: View) -> None:
@@ -29,20 +30,20 @@ def show_chance(view: View) -> None:
     words, picture = st.columns([2, 3], gap="large")
     with words:
         st.subheader("How many edges are chance?", anchor=False)
+        if findings.chance_ignores(design):
+            st.warning(CHANCE_IGNORES_DESIGN, icon=":material/warning:")
         if chance is None or findings.chance_ignores(design):
             _offer_chance(view.run)
         if chance is None:
             return
-        counts = {level: chance.count_at(view.rankings.own.ranking, level) for level in _LEVELS}
-        is_lax = is_implausibly_many(counts[USUAL_LEVEL], view.rankings.own.ranking)
-        is_refuted = view.analysis.verdict.level == "unsupported"
-        if is_lax:
-            st.markdown(f"**{counts[USUAL_LEVEL]:,} edges beat chance.** {CHANCE_IS_NO_LIMIT}")
-        else:
-            st.markdown(chance_sentence(chance, view.network))
+        ranking, is_refuted = view.result.ranking, view.analysis.verdict.level == "unsupported"
+        st.markdown(chance_sentence(chance, view.network))
+        if not chance.count_at(ranking):
+            st.markdown(_advice(design))
         with st.container(gap="xsmall"):
-            for level, count in counts.items():
-                if count and not (is_refuted or is_implausibly_many(count, view.result.ranking)):
+            for level in _LEVELS:
+                count = chance.count_at(ranking, level)
+                if count and not (is_refuted or is_implausibly_many(count, ranking)):
                     _offer_cut(view, level, count)
         st.caption(f"{inert(allowance(chance))} {NOT_DIRECTNESS}")
     with picture:
@@ -50,11 +51,15 @@ def show_chance(view: View) -> None:
         show_figure(figure, HOW_TO_READ_CHANCE, name="chance-by-cutoff")
 
 
+def _advice(design: Design) -> str:
+    if design.are_cells and columns_kept(design):
+        return "To see links beyond that, infer from one group of cells, or centre within groups."
+    return "More independent samples, or a shorter list of regulators, help most."
+
+
 def _offer_chance(run: Run) -> None:
-    if why_no_decoys(run.data.design):
-        st.markdown(
-            "There are too few independent units to tell. More conditions or individuals help most."
-        )
+    if obstacle := why_no_decoys(run.data.design):
+        st.markdown(inert(obstacle))
         st.caption(inert(f"The design: {design_summary(run.data.design)}."))
         return
     st.markdown(

@@ -4,9 +4,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from grnapp.analysis.rankings import LEARNED
-from grnapp.data.design import Design
-from grnapp.trust.decoys import columns_kept
-from grnapp.trust.findings import NOTHING_BEATS_CHANCE
 from grnapp.ui.explorer.view import View
 from grnapp.ui.jobs import refresh_when
 from grnapp.ui.text import inert
@@ -70,16 +67,7 @@ def _link_to_reasons(view: View) -> None:
 
 def show_doubts(view: View) -> None:
     for doubt in view.analysis.doubts:
-        advice = _advice(doubt, view.run.data.design)
-        st.warning(f"{inert(doubt)} {advice}", icon=":material/warning:")
-
-
-def _advice(doubt: str, design: Design) -> str:
-    if not doubt.startswith(NOTHING_BEATS_CHANCE):
-        return ""
-    if design.are_cells and columns_kept(design):
-        return "To see links beyond that, infer from one group of cells, or centre within groups."
-    return "More independent samples, or a shorter list of regulators, help most."
+        st.warning(inert(doubt), icon=":material/warning:")
 
 
 def _choose_least_stability(view: View) -> None:

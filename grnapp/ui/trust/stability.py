@@ -43,9 +43,7 @@ def show_draws(view: View) -> None:
     run, draws = view.run, view.rankings.own.findings.draws
     network = view.network.unfiltered
     st.subheader("Did the method run long enough?", anchor=False)
-    if not stability.has_ensemble(run.recipe.build()):
-        st.markdown(f"{inert(run.recipe.title)} has no ensemble, so there is nothing to add.")
-    elif draws is None:
+    if draws is None:
         st.markdown(
             "The method averages many random draws. This check runs it once more with other "
             "draws, and counts the edges that come back."
