@@ -55,7 +55,8 @@ MinStability = Annotated[
         max=1,
         metavar="SHARE",
         show_default=False,
-        help="Keep only the edges that come back in this share of repeats.",
+        help="Keep only the edges that come back in this share of repeats. Like a cut by chance, "
+        "it is for expression alone: with a prior, use `grnapp export --ranking result`.",
     ),
 ]
 OnlyNew = Annotated[

@@ -1,4 +1,11 @@
-"""Decides, once for a run, whether the variation that many genes share is signal or nuisance."""
+"""Decides, once for a run, whether the variation that many genes share is signal or nuisance.
+
+In a compendium it is a nuisance, such as growth rate or a batch, and whitening evens it out. With
+one treatment, one hub or a few cell types, it is the signal. So the data is whitened if many
+principal components stand above noise (by the Marchenko-Pastur law), or if a large table has many
+gene pairs beyond the strongest few. Even then it is not if regulators lead the variation: if they
+are the closest gene of too many genes, or are hubs (`kernels/hubs.py`).
+"""
 
 from dataclasses import replace
 from weakref import WeakKeyDictionary

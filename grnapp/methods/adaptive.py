@@ -1,4 +1,9 @@
-"""The default: one of three forms, whichever the data call for."""
+"""The default: one of three forms, whichever the data call for.
+
+A time course that passes the tests of `inference/timing.py` is lagged (`lagging.py`), and solved by
+ENNET. For other data, `inference/structure.py` chooses between `whitened.py` and `direct.py`. Both
+choices are made once, and the run's checks keep to them.
+"""
 
 from typing import Literal
 

@@ -1,4 +1,9 @@
-"""The default's direct form, for data whose strongest variation is the signal."""
+"""The default's direct form, for data whose strongest variation is the signal.
+
+An edge's strength is the size of the sum of the two genes' correlation and `_PROGRAM_WEIGHT` times
+their likeness within the components above noise. `direct_scores` weighs that by how well the
+regulator explains the gene beside its rivals, so most of the best edges go to a few regulators.
+"""
 
 import numpy as np
 

@@ -1,4 +1,10 @@
-"""The default's whitened form: regulon activity, with evidence shared among similar genes."""
+"""The default's whitened form: regulon activity, with evidence shared among similar genes.
+
+An edge starts with the score of `regulon.py`, from the strongest principal components. It is
+multiplied by `opposed` if the two genes are anticorrelated, and `smoothing` times the weighted mean
+of the regulator's scores for the target's nearest genes is added. Last, both genes are credited for
+their variance, the more so the fewer the samples.
+"""
 
 import numpy as np
 from pydantic import Field
