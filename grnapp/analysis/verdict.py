@@ -1,4 +1,9 @@
-"""One plain verdict on a ranking, and the one cut-off that follows from it."""
+"""One plain verdict on a ranking, and the one cut-off that follows from it.
+
+A learned ranking is judged by its held-out grades (`ranking/grades.py`). Expression alone is judged
+by the known edges among its best ones, or without those by chance and the design. Neither is
+"supported" with few independent units.
+"""
 
 from __future__ import annotations
 

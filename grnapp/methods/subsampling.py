@@ -1,9 +1,9 @@
 """NIMEFI's scheme, which makes an ensemble of any fit that weighs its predictors.
 
 Each draw takes a random share of the samples and of the regulators, standardises them, fits, and
-gives a vote to the Z regulators of largest absolute weight (Ruyssinck et al. 2014). Unlike in the
-paper, all targets share each draw, which is where the speed comes from. The paper caps a draw's
-size too, but the value of `cap` is ours.
+gives a vote to the Z regulators of largest absolute weight (Ruyssinck et al. 2014). All targets
+share each draw, which is where the speed comes from. The paper caps a draw's size too, but the
+value of `cap` is ours.
 """
 
 from collections.abc import Callable
