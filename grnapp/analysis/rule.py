@@ -94,7 +94,7 @@ class CutRule:
         if self.needs_expression_alone:
             raise InputError(
                 "Chance and stability are measured on expression alone. Cut what was learned by "
-                "its probability, as in probability=0.3."
+                "the rule recommended or by probability=0.3, or run without the prior."
             )
 
     def cuts_like(self, other: CutRule) -> bool:

@@ -1,7 +1,9 @@
 """The commands as users meet them: output, messages and exit status."""
 
 import json
+import re
 import sys
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,9 @@ import pytest
 import grnapp
 from grnapp.cli import main
 from grnapp.cli.progress import progress_bar
+from grnapp.data import columns, design
+from grnapp.export import FORMATS
+from grnapp.prepare.inputs import DECLARED
 from grnapp.resources.examples import EXAMPLES
 
 SMALL, RNASEQ = EXAMPLES["small"], EXAMPLES["rnaseq"]
@@ -73,6 +78,13 @@ def test_ctrl_c_ends_a_study_at_once(run, monkeypatch):
     monkeypatch.setattr("os._exit", lambda status: sys.exit(exits.append(status) or status))
     run("study", SMALL.expression, "--vary", "draws=1,2", status=130)
     assert exits == [130]
+
+
+def test_help_lists_every_choice(run):
+    words = set(re.findall(r"[\w-]+", re.sub(r"-\n\s+", "-", run("infer", "--help"))))
+    roles = [role.replace(" ", "-") for kind in (columns, design) for role in get_args(kind.Role)]
+    assert {*FORMATS, *grnapp.Preparation.model_fields, *roles} - words == set()
+    assert [name for name in DECLARED if f"{name}:" not in grnapp.load.__doc__] == []
 
 
 def test_methods(run):
