@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from grnapp.analysis.rankings import LEARNED, MAIN
 from grnapp.analysis.rule import DEFAULT_EDGES
 from grnapp.evaluation.directionality import directionality
 from grnapp.network.comparing import margins
@@ -16,8 +17,9 @@ from grnapp.wording import count_of
 
 def against_known_edges(view: View) -> None:
     scores = {}
-    for title, key in choose_compared(view).items():
-        result = view.rankings[key].result
+    # Learning points from the gene with more known targets, which says nothing of the data.
+    for key in (MAIN if each == LEARNED else each for each in choose_compared(view).values()):
+        title, result = view.rankings.titles[key], view.rankings[key].result
         if result.overlap and (score := directionality(result.ranking, result.overlap)):
             scores[title] = score
     if not scores:
@@ -37,11 +39,6 @@ def against_known_edges(view: View) -> None:
         st.caption(
             f"That is over the whole ranking. A table of only the best {DEFAULT_EDGES:,} edges "
             f"scores {listed.score:.1%}, because the pairs that it leaves out count as ties."
-        )
-    if result.is_learned and title == view.title:
-        st.caption(
-            "Learning favours the gene with more known targets as the regulator, which takes no "
-            "data. The rankings from expression alone show what the data says about direction."
         )
     show_figure(
         directionality_figure(scores),

@@ -8,7 +8,7 @@ from grnapp.network.cutoff import Cutoff
 from grnapp.read.edges.known import read_known_edges
 from grnapp.resources.simulator import simulate
 from grnapp.runs import Store, job_queue, recipe_for
-from grnapp.runs.known import save_known_edges
+from grnapp.runs.known import save_known_edges, use_known_edges
 from grnapp.ui.trust import tasks
 
 SIMULATION = simulate(60, 60, regulators=12, seed=4)
@@ -171,3 +171,11 @@ def test_missing_values_are_no_group(open_app, finished):
     )
     app = open_app("rewiring", run=finished(recipe=recipe_for("pearson"), sample_sheet=sheet).id)
     assert app.selectbox(key="Compare").options == ["fat (20 samples)", "none (20 samples)"]
+
+
+def test_direction_is_judged_on_expression_alone(open_app, finished, words):
+    run = finished(SIMULATION.expression)
+    use_known_edges(run, read_known_edges(SIMULATION.edges), learn=True)
+    app = open_app("direction", run=run.id)
+    assert app.selectbox(key="explored").value == "learned"
+    assert "**Consensus** points the right way" in words(app)
