@@ -75,7 +75,7 @@ class Grades:
 
     @property
     def is_borne_out(self) -> bool:
-        return self.best.beats_chance and self.best_known >= LIKELY
+        return self.best.beats_chance and self.best_known >= max(LIKELY, 2 * self.best_by_count)
 
     @property
     def is_mostly_count(self) -> bool:

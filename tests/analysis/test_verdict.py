@@ -98,6 +98,8 @@ def test_a_gain_in_doubt_is_not_called_nothing():
     assert "too few to tell" in grades.finding
     assert "added nothing" in replace(grades, aupr=0.062).finding
     assert "worked" in replace(grades, best_judged=40, best_known=0.5, best_by_count=0.1).finding
+    dense = replace(grades, best_judged=80, best_known=0.57, best_by_count=0.38)
+    assert "adds a little" in dense.finding
 
 
 @pytest.mark.parametrize(
