@@ -27,7 +27,8 @@ echo grnapp sets itself up once, in "%LOCALAPPDATA%\grnapp-launcher"
 echo.
 echo Downloading the installer uv from github.com (about 20 MB).
 set "scratch=%tools%-%RANDOM%%TIME:~-2%"
-mkdir "%tools%" "%scratch%" 2>nul
+if not exist "%tools%" mkdir "%tools%"
+mkdir "%scratch%"
 cd /d "%scratch%"
 if errorlevel 1 goto not_downloaded
 rem The checksum vouches for the file. An institute's proxy often fails the check for revocation.

@@ -88,7 +88,8 @@ def install(project: Path, tools: Path, app: Path) -> None:
             raise SetupError(failure)
 
     uv = tools / "uv", "--no-config", "--system-certs", "--cache-dir", app.with_name("downloads")
-    print("\nDownloading grnapp's libraries from PyPI (about 300 MB; 1.2 GB on disk).", flush=True)
+    print("\nDownloading grnapp's libraries from PyPI (about 250 MB; 1.1 GB once installed).")
+    print("With compiling them, this takes a few minutes.", flush=True)
     shutil.rmtree(app, ignore_errors=True)  # What an interrupted set-up left.
     run(
         *(*uv, "venv", "--quiet", "--no-project", "--clear", "--python", sys.executable, app),
@@ -101,6 +102,8 @@ def install(project: Path, tools: Path, app: Path) -> None:
         failure="Check that this computer is online and that its disk has room, then start grnapp "
         "again. What has been downloaded is kept.",
     )
+    if sys.platform == "win32":
+        lend_cpp_runtime(app, Path(os.environ["SYSTEMROOT"], "System32"), Path(sys.base_prefix))
     print("\nPreparing grnapp for this processor, and trying it (up to a minute).", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         run(
@@ -110,6 +113,12 @@ def install(project: Path, tools: Path, app: Path) -> None:
             is_quiet=True,
         )
     (app / _READY).touch()
+
+
+def lend_cpp_runtime(app: Path, *searched: Path) -> None:
+    """Numba needs it, and only an administrator could install it. scikit-learn has a copy."""
+    if not any((folder / "msvcp140.dll").exists() for folder in searched):
+        shutil.copy(app / "Lib/site-packages/sklearn/.libs/msvcp140.dll", searched[-1])
 
 
 def remove_all_but(tools: Path, app: Path) -> None:

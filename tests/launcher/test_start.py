@@ -105,3 +105,17 @@ def test_only_the_users_way_to_the_network_reaches_uv(monkeypatch):
     for name in kept | dropped:
         monkeypatch.setenv(name, "set")
     assert start.clean_environment().keys() & (kept | dropped) == kept
+
+
+def test_windows_own_cpp_runtime_is_preferred(tmp_path):
+    system, python = tmp_path / "System32", tmp_path / "python"
+    lender = tmp_path / "Lib/site-packages/sklearn/.libs"
+    for folder in system, python, lender:
+        folder.mkdir(parents=True)
+    for folder in system, lender:
+        (folder / "msvcp140.dll").touch()
+    start.lend_cpp_runtime(tmp_path, system, python)
+    assert not (python / "msvcp140.dll").exists()
+    (system / "msvcp140.dll").unlink()
+    start.lend_cpp_runtime(tmp_path, system, python)
+    assert (python / "msvcp140.dll").exists()
