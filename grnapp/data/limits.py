@@ -124,7 +124,7 @@ def _container_limits() -> list[int]:
     """What Docker or SLURM allows on Linux, which can be far less than the machine has."""
     files = []
     with suppress(OSError, ValueError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
+        for line in Path("/proc/self/cgroup").read_text("utf-8").splitlines():
             _, controllers, name = line.split(":", 2)
             if controllers in ("", "memory"):
                 group = Path(name.lstrip("/"))
@@ -134,5 +134,5 @@ def _container_limits() -> list[int]:
     limits = []
     for path in files:
         with suppress(OSError, ValueError):  # "max" means no limit.
-            limits.append(int(path.read_text()))
+            limits.append(int(path.read_text("utf-8")))
     return limits

@@ -15,13 +15,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from grnapp.disk.names import allowed_name
+from grnapp.disk.sharing import read
+from grnapp.disk.writing import writing
 from grnapp.paths import home
 from grnapp.prepare.inputs import Inputs
 from grnapp.read.cells.files import Upload
 
 KEPT_DAYS = 7
 _TOKEN = re.compile(r"[0-9a-f]{8,32}")
-_NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]' if os.name == "nt" else r"[\x00/]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,12 @@ class DraftStore:
             return None
         path = self._folder / f"{token}.json"
         try:
-            choices, set_aside = json.loads(path.read_bytes(), object_hook=_decoded)
+            choices, set_aside = json.loads(read(path), object_hook=_decoded)
             draft = InputsDraft(Inputs(()).choosing(**choices), set_aside)
-            path.touch()
         except (OSError, ValueError, TypeError):
             return None
+        with suppress(OSError):
+            os.utime(path)
         for each in *draft.inputs.paths, *set_aside.values():
             if isinstance(each, Path) and each.parent.parent == self._folder:
                 with suppress(OSError):
@@ -74,7 +77,7 @@ class DraftStore:
 
     def keep(self, upload: Upload) -> Path:
         """Where the upload now is, under its own name. The same file is kept once."""
-        name = _NOT_IN_NAMES.sub("_", upload.name) if upload.name.strip(". ") else "file"
+        name = allowed_name(upload.name)
         path = self._folder / hashlib.sha256(upload.content).hexdigest()[:32] / name
         if not path.exists():
             self._write(path, upload.content)
@@ -84,12 +87,8 @@ class DraftStore:
     def _write(self, path: Path, content: bytes) -> None:
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(f".{new_token()}")
-        try:
-            unfinished.write_bytes(content)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with writing(path) as file:
+            file.write(content)
 
     def _clear_old(self) -> None:
         oldest = time.time() - KEPT_DAYS * 24 * 3600

@@ -8,13 +8,13 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO, TypeAlias
 
 from grnapp.activities.targets import no_edges
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.analysis.rule import CutRule
 from grnapp.data.prepared import PreparedData
+from grnapp.disk.writing import check_writing, writing
 from grnapp.errors import InputError
 from grnapp.export.formats import Output, output_for
 
@@ -32,8 +32,6 @@ def write(network: CutNetwork, path: AnyPath, format: str | None = None) -> Outp
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that appears at a user's path once it is whole. A failure is an `InputError`."""
-    from grnapp.runs.drafts import writing
-
     target = _resolved(path)
     with _explained(path), writing(target) as file:
         with suppress(OSError):  # A private file stays private.
@@ -67,7 +65,7 @@ def check_output(
                     raise _is_input(target)
             if not (target.is_file() and os.access(target, os.W_OK)):
                 raise InputError(f"{path} may not be replaced. Choose another name.")
-        TemporaryFile(dir=target.parent).close()
+        check_writing(target)
         if data is not None:
             _refuse_source(target, data)
             output.format.require_inputs(data.known or data.prior, data.gene_sets)
@@ -85,7 +83,7 @@ def check_output(
 
 def _refuse_source(target: Path, data: PreparedData) -> None:
     """Data remembers its file by name and checksum, though not by folder."""
-    if target.name == data.source and target.exists():
+    if target.name.casefold() == data.source.casefold() and target.exists():
         with target.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() == data.checksum:
                 raise _is_input(target)

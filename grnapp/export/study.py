@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def write_study(table: pd.DataFrame, ending: str, file: BinaryIO) -> None:
     if ending == ".csv":
-        file.write(table.to_csv(index=False).encode())
+        file.write(table.to_csv(index=False, lineterminator="\n").encode())
         return
     charts = (Chart(study_figure(table, each), "") for each in MEASURES if each in table)
     figures = [chart.as_json() for chart in charts]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from grnapp.disk.sharing import move
 from grnapp.resources.downloads import OnProgress, download_folder, fetched
 from grnapp.resources.examples import Example
 from grnapp.resources.source import Source, on_github
@@ -113,5 +114,5 @@ def get_example(
             samples = write(Path(scratch, table.name), *files.values())
             samples.to_csv(Path(scratch, sheet.name), sep="\t", index_label="sample")
             for file in table, sheet:
-                Path(scratch, file.name).replace(file)
+                move(Path(scratch, file.name), file)
     return Example(real.title, real.description, table, sample_sheet=sheet)

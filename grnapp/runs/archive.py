@@ -13,9 +13,9 @@ from typing import BinaryIO
 import numpy as np
 
 from grnapp.data.limits import most_unpacked
+from grnapp.disk.writing import writing
 from grnapp.errors import InputError
 from grnapp.runs.damage import damage_in
-from grnapp.runs.drafts import writing
 from grnapp.runs.files import DamagedRunError
 from grnapp.runs.records import MANIFEST, Manifest
 from grnapp.runs.run import Run

@@ -10,6 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from grnapp.disk.sharing import remove
 from grnapp.runs.files import DamagedRunError, read_parcel, write_parcel
 
 
@@ -44,7 +45,7 @@ class Attachments:
         return None
 
     def delete(self, name: str) -> None:
-        self._path(name).unlink(missing_ok=True)
+        remove(self._path(name))
 
     def __contains__(self, name: str) -> bool:
         return self._path(name).exists()

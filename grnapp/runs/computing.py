@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from grnapp.arrays import Floats
+from grnapp.disk.sharing import remove
 from grnapp.engine.blocks import Block
 from grnapp.engine.progress import CancelledError, Monitor
 from grnapp.engine.solving import Executor, Tally
@@ -71,7 +72,7 @@ def explained(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "The computer ran out of memory. Close other programs, or use fewer genes."
     if isinstance(error, OSError):
-        return f"The work could not be saved: {error.strerror or error}. Is the disk full?"
+        return f"The work could not be saved: {error.strerror or error}."
     return f"{type(error).__name__}: {error}"
 
 
@@ -88,7 +89,7 @@ class _Journal:
 
     def begin(self) -> None:
         with self._saving():
-            self._run.stop_file.unlink(missing_ok=True)
+            remove(self._run.stop_file)
 
     def load_member(self, name: str) -> tuple[Ranking, float] | None:
         try:
@@ -113,7 +114,7 @@ class _Journal:
                 parameters=member.parameters.model_dump(mode="json"),
                 versions=versions(),
             ).write(self._run.member_file(member.name, ".json"))
-            self._run.member_file(member.name, "-tally.npz").unlink(missing_ok=True)
+            remove(self._run.member_file(member.name, "-tally.npz"))
 
     def load_tally(self, name: str, blocks: Sequence[Block]) -> Tally | None:
         with suppress(DamagedRunError, KeyError, TypeError):

@@ -5,9 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
-from grnapp.runs.files import DamagedRunError, reading
+from grnapp.disk import sharing
+from grnapp.runs.files import DamagedRunError, layout_of, reading
 from grnapp.runs.records import Result
 from grnapp.runs.saved_values import value_files
 
@@ -34,9 +33,9 @@ def _damage(folder: Path, _stamps: object) -> str:
         for path in sorted(folder / name for name in needed):
             with reading(path):
                 if path.suffix == ".json":
-                    json.loads(path.read_bytes())
+                    json.loads(sharing.read(path))
                 else:
-                    np.lib.format.open_memmap(path, mode="r")
+                    layout_of(path)
     except DamagedRunError as error:
         return str(error)
     return ""

@@ -6,13 +6,14 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from grnapp.disk import sharing
+from grnapp.disk.writing import writing
 from grnapp.errors import InputError
-from grnapp.runs.drafts import writing
 
 _VALUES = "values.json"
 
@@ -43,14 +44,31 @@ def write_matrix(path: Path, matrix: NDArray[Any], kind: str = "<f4") -> None:
         np.save(file, matrix.astype(kind, copy=False), allow_pickle=False)
 
 
+class Layout(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    offset: int
+
+
+def layout_of(path: Path) -> Layout:
+    """Of a whole matrix. Its mapping ends here, so that no later error can keep the file open."""
+    matrix = _mapped(path)
+    return Layout(matrix.shape, matrix.dtype, matrix.offset)
+
+
 def read_matrix(path: Path, shape: tuple[int, ...], kind: str = "<f4") -> NDArray[Any]:
     """Mapped, so that only the parts in use take time and memory. Changes never reach the file."""
     with reading(path):
-        matrix = np.lib.format.open_memmap(path, mode="c")
-        if matrix.shape != shape or matrix.dtype != kind:
+        if layout_of(path)[:2] != (shape, np.dtype(kind)):
             raise ValueError
-        # Windows cannot delete a mapped file.
-        return np.array(matrix) if os.name == "nt" else np.asarray(matrix)
+        if sharing.OPEN_FILES_BLOCK:  # A mapped file is open for as long as its matrix lives.
+            with sharing.opened(path) as file:
+                return np.lib.format.read_array(file)
+        return np.asarray(_mapped(path))
+
+
+def _mapped(path: Path) -> np.memmap[Any, np.dtype[Any]]:
+    return sharing.patiently(lambda: np.lib.format.open_memmap(path, mode="c"))
 
 
 def write_parcel(path: Path, values: object, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -63,7 +81,7 @@ def write_parcel(path: Path, values: object, arrays: Mapping[str, NDArray[Any]])
 
 
 def read_parcel(path: Path, *, with_arrays: bool = True) -> tuple[Any, dict[str, NDArray[Any]]]:
-    with reading(path), zipfile.ZipFile(path) as parcel:
+    with reading(path), sharing.opened(path) as file, zipfile.ZipFile(file) as parcel:
         if any(entry.compress_type != zipfile.ZIP_STORED for entry in parcel.infolist()):
             raise ValueError  # Ours are never compressed, and so never larger than they look.
         arrays = {}
@@ -80,6 +98,6 @@ def bytes_in(folder: Path) -> int:
         for name in names:
             try:
                 total += Path(parent, name).stat().st_size
-            except FileNotFoundError:  # A job has just replaced it.
+            except OSError:  # A job is replacing it.
                 continue
     return total

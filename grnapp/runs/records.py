@@ -12,6 +12,7 @@ from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from grnapp.disk import sharing
 from grnapp.errors import InputError
 from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.runs.files import reading, write_json
@@ -27,7 +28,7 @@ class Record(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         with reading(path):
-            return cls.model_validate(json.loads(path.read_bytes()))
+            return cls.model_validate(json.loads(sharing.read(path)))
 
     def write(self, path: Path) -> None:
         write_json(path, self.model_dump(mode="json"))
@@ -55,7 +56,7 @@ class Manifest(Record):
     @classmethod
     def read(cls, path: Path) -> Self:
         with reading(path):
-            return cls.parse(path.read_bytes())
+            return cls.parse(sharing.read(path))
 
     @classmethod
     def parse(cls, text: bytes) -> Self:

@@ -1,15 +1,17 @@
 """A matrix of scores in a file: as it is, or in 16-bit codes if most of its scores are rounded."""
 
+import math
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from grnapp.arrays import Floats
+from grnapp.disk.sharing import opened
+from grnapp.disk.writing import writing
 from grnapp.parallel import cached_rows
 from grnapp.ranking.rounding import EXACT, LEVELS, coded, is_rounded
-from grnapp.runs.drafts import writing
-from grnapp.runs.files import read_matrix, reading, write_matrix
+from grnapp.runs.files import layout_of, read_matrix, reading, write_matrix
 
 _CODE, _SCORE = np.dtype("<u2"), np.dtype("<f4")
 
@@ -44,10 +46,10 @@ def read_scores(path: Path, shape: tuple[int, int]) -> Floats:
     with reading(path):
         scores = _in_memory.get(version := _version(path))
         if scores is None or scores.shape != shape:
-            saved = np.lib.format.open_memmap(path, mode="r")
+            saved = layout_of(path)
             if saved.dtype != _CODE:
                 return read_matrix(path, shape)
-            if saved.size < shape[0] * shape[1]:
+            if math.prod(saved.shape) < shape[0] * shape[1]:
                 raise ValueError
             scores = _in_memory[version] = _decode(path, saved.offset, shape)
         return scores
@@ -55,7 +57,7 @@ def read_scores(path: Path, shape: tuple[int, int]) -> Floats:
 
 def _decode(path: Path, start: int, shape: tuple[int, int]) -> Floats:
     scores, step = np.empty(shape, np.float32), cached_rows(1)
-    with path.open("rb") as all_codes, path.open("rb") as exact:
+    with opened(path) as all_codes, opened(path) as exact:
         all_codes.seek(start)
         exact.seek(start + _CODE.itemsize * scores.size)
         for first in range(0, scores.size, step):

@@ -16,6 +16,8 @@ from typing import BinaryIO
 
 from grnapp.data.limits import is_large
 from grnapp.data.prepared import PreparedData
+from grnapp.disk.sharing import move
+from grnapp.disk.writing import writing
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
 from grnapp.inference.running import sizes_of, versions
@@ -24,7 +26,6 @@ from grnapp.methods.recipe import Recipe
 from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.paths import home
 from grnapp.runs.archive import read_archive, write_archive
-from grnapp.runs.drafts import writing
 from grnapp.runs.files import bytes_in
 from grnapp.runs.locks import claim, lock_file
 from grnapp.runs.needs import require_disk
@@ -126,7 +127,9 @@ class Store:
         lock = claim(folder)
         try:
             # Renamed first, so that a crash leaves no half of a run.
-            doomed = folder.rename(self.root / f"{_SCRATCH}{secrets.token_hex(6)}")
+            doomed = move(folder, self.root / f"{_SCRATCH}{secrets.token_hex(6)}")
+        except OSError as error:
+            raise InputError(f"Run {run_id} cannot be deleted: {error.strerror}.") from error
         finally:
             lock.release()
         shutil.rmtree(doomed, ignore_errors=True)
@@ -182,7 +185,7 @@ class Store:
             shutil.rmtree(folder, ignore_errors=True)
 
     def _admit(self, folder: Path) -> Run:
-        return Run(folder.rename(self.root / secrets.token_hex(5)))
+        return Run(move(folder, self.root / secrets.token_hex(5)))
 
 
 def _tidied(name: str) -> str:

@@ -34,7 +34,7 @@ def token() -> str:
             path.unlink(missing_ok=True)
             path.touch(mode=0o600, exist_ok=False)
             if _is_private(path):  # Some disks have no permissions.
-                path.write_text(fresh)
+                path.write_text(fresh, "utf-8")
     return fresh
 
 
@@ -67,7 +67,8 @@ async def open_browser(url: str, seconds: float = _OPENING_SECONDS) -> None:
         page, target = Path(private, "grnapp.html"), html.escape(url)
         page.write_text(
             f'<!doctype html><meta http-equiv="refresh" content="0;url={target}">'
-            f'<title>grnapp</title><a href="{target}">Open grnapp</a>'
+            f'<title>grnapp</title><a href="{target}">Open grnapp</a>',
+            "utf-8",
         )
         threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
         await asyncio.sleep(seconds)

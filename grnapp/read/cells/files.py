@@ -17,6 +17,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TypeAlias
 
 from grnapp.data import limits
+from grnapp.disk import sharing
 from grnapp.errors import InputError
 from grnapp.wording import shortened, some_of
 
@@ -55,7 +56,7 @@ def read_file(source: FileSource) -> Upload:
     path = Path(source).expanduser()
     try:
         _check_size(path.name, path.stat().st_size)
-        return Upload(path.name, path.read_bytes(), path.absolute().parent.as_posix())
+        return Upload(path.name, sharing.read(path), path.absolute().parent.as_posix())
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import tempfile
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from grnapp.disk.names import allowed_name
+from grnapp.disk.sharing import move
 from grnapp.errors import InputError
 from grnapp.paths import home
 from grnapp.read.cells.files import FileSource, read_file
@@ -56,13 +57,13 @@ def add_pack(source: FileSource, name: str | None = None) -> Pack:
     root, earlier = packs_folder(), _folder_of(name)
     try:
         root.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
+        with _scratch() as scratch:
             (new := Path(scratch, "new")).mkdir()
             for file, content in pack.files.items():
                 (new / file).write_bytes(read_file(content).content)
             if earlier:
-                earlier.rename(Path(scratch, "earlier"))
-            new.rename(root / name)
+                move(earlier, Path(scratch, "earlier"))
+            move(new, root / name)
     except OSError as error:
         raise InputError(f"Cannot save the pack in {root}: {error.strerror}.") from error
     return _current(root / name)
@@ -73,9 +74,14 @@ def remove_pack(name: str) -> None:
     if (folder := _folder_of(name)) is None:
         raise _not_installed(name)
     try:
-        shutil.rmtree(folder)
+        with _scratch() as scratch:  # Moved first, so that a failure leaves no half of a pack.
+            move(folder, Path(scratch, "removed"))
     except OSError as error:
         raise InputError(f"Cannot remove {folder}: {error.strerror}.") from error
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=".", dir=packs_folder(), ignore_cleanup_errors=True)
 
 
 def _folder_of(name: str) -> Path | None:
@@ -87,7 +93,7 @@ def _folder_of(name: str) -> Path | None:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", name).strip("._") or "pack"
+    return allowed_name(re.sub(r"[^\w.-]+", "_", name).strip("._") or "pack")
 
 
 def _not_installed(name: str, advice: str = "") -> InputError:

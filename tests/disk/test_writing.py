@@ -1,11 +1,11 @@
 import subprocess
 import sys
 
-from grnapp.runs.drafts import writing
+from grnapp.disk.writing import writing
 
 KILLED = """
 import os, pathlib, sys
-from grnapp.runs.drafts import writing
+from grnapp.disk.writing import writing
 with writing(pathlib.Path(sys.argv[1])):
     os._exit(0)
 """

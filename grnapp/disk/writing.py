@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and the drafts that a killed process leaves of them."""
 
+import errno
 import os
 import secrets
 import sys
@@ -8,6 +9,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from grnapp.disk.names import fault_in
+from grnapp.disk.sharing import move, patiently, remove
+
+_LONGEST_ON_WINDOWS = 259
 _DRAFTS = f".*-{'[0-9a-f]' * 12}.writing"
 
 
@@ -25,15 +30,33 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
             if sys.platform == "win32":  # It renames no open file; elsewhere the lock must last.
                 file.close()
-            draft.replace(path)
+            move(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        remove(draft)
+
+
+def check_writing(path: Path) -> None:
+    """Raise now the `OSError` that `writing` would."""
+    draft, file = _new_draft(path)
+    file.close()
+    remove(draft)
+    with suppress(FileNotFoundError):
+        patiently(lambda: path.rename(path))  # Changes nothing, but fails for an open file.
 
 
 def _new_draft(path: Path) -> tuple[Path, BinaryIO]:
+    if fault := fault_in(path.name):
+        raise OSError(errno.EINVAL, fault)
     while True:
-        draft = path.with_name(f".{path.name[:40]}-{secrets.token_hex(6)}.writing")
-        file = draft.open("xb")
+        mark = f"-{secrets.token_hex(6)}.writing"
+        # As long as the name that it will get, so that both fit or neither does.
+        draft = path.with_name(f".{path.name[: -len(mark) - 1]}{mark}")
+        try:
+            file = draft.open("xb")
+        except FileNotFoundError:
+            if len(str(draft)) > _LONGEST_ON_WINDOWS and path.parent.is_dir():
+                raise OSError(errno.ENAMETOOLONG, "the path is too long for Windows") from None
+            raise
         _hold(file)
         if draft.exists():  # Or else another writer removed it in the moment before it was held.
             return draft, file

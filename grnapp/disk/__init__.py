@@ -1,0 +1,1 @@
+"""Files, handled alike on every system."""

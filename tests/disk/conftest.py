@@ -1,0 +1,32 @@
+import os
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from grnapp.disk import names, sharing
+
+
+@pytest.fixture
+def windows(tmp_path, monkeypatch):
+    """Windows' rules for names and for open files, imitated where the system is another."""
+    monkeypatch.setenv("GRNAPP_HOME", str(tmp_path / "home"))
+    if sys.platform == "win32":
+        return
+    monkeypatch.setattr(names, "WINDOWS_RULES", True)
+    monkeypatch.setattr(sharing, "OPEN_FILES_BLOCK", True)
+
+    def refusing_open_files(action):
+        def act(*paths, **options):
+            # A draft is renamed while it is open, but not on Windows.
+            held = [each.path for each in psutil.Process().open_files()]
+            held = [Path(each) for each in held if not each.endswith(".writing")]
+            if any(file.is_relative_to(path) for file in held for path in paths):
+                raise PermissionError(13, "Access is denied")
+            return action(*paths, **options)
+
+        return act
+
+    for name in "rename", "replace", "unlink":
+        monkeypatch.setattr(os, name, refusing_open_files(getattr(os, name)))
