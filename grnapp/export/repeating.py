@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
-import re
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -17,6 +14,7 @@ from grnapp.data.gene_matching import match_genes
 from grnapp.data.known_edges import KnownEdges
 from grnapp.data.prepared import PreparedData
 from grnapp.export.fields import one_cell
+from grnapp.export.shells import shell_name, shell_quoted
 from grnapp.export.used_pack import used_pack
 from grnapp.prepare.inputs import option_of
 from grnapp.ranking.provenance import Inferred, Learned, inferences
@@ -38,8 +36,8 @@ class Repeat:
 
     @property
     def phrases(self) -> list[str]:
-        """Each option with its value, quoted for PowerShell on Windows and for POSIX elsewhere."""
-        words = list(map(powershell_quoted if os.name == "nt" else shlex.quote, self.arguments))
+        """Each option with its value, quoted."""
+        words = list(map(shell_quoted, self.arguments))
         starts = [i for i, word in enumerate(self.arguments) if not i or word.startswith("-")]
         return [" ".join(words[i:j]) for i, j in pairwise([*starts, len(words)])]
 
@@ -49,11 +47,10 @@ class Repeat:
 
     @property
     def instructions(self) -> str:
-        shell = "PowerShell" if os.name == "nt" else "a terminal"
         lists = ' and the folder "inputs" from "Download everything"' if self.files else ""
         return (
-            f"With the same software, this command gives the same scores. Run it in {shell}, in a "
-            f"folder that holds the expression data{lists}."
+            "With the same software, this command gives the same scores. Run it in "
+            f"{shell_name()}, in a folder that holds the expression data{lists}."
         )
 
     def add_file(self, option: str, name: str, content: bytes) -> None:
@@ -104,12 +101,6 @@ def export_command(rankings: RunRankings, key: str, rule: CutRule) -> str:
         words += [word for column, value in contrast.at for word in ("--at", f"{column}={value}")]
         words += ["--only-changed"] * rule.only_changed
     return Repeat([*words, *["--only-new"] * rule.only_new, "-o", "edges.csv"]).command
-
-
-def powershell_quoted(word: str) -> str:
-    if re.fullmatch(r"-{0,2}[A-Za-z][\w./=-]*", word, re.ASCII):
-        return word
-    return "'{}'".format(re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word))
 
 
 def _add_inputs(repeat: Repeat, data: PreparedData) -> None:

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 import grnapp
 from grnapp.cli import app
 from grnapp.data.saved_inputs import SavedInputs
-from grnapp.export.repeating import powershell_quoted, repeat_of
+from grnapp.export.repeating import repeat_of
 from grnapp.methods.recipe import build_recipe
 from grnapp.methods.saved_recipe import SavedRecipe
 from grnapp.ranking.provenance import Inferred
@@ -149,12 +149,6 @@ def test_a_shell_passes_on_exactly_the_arguments(network, tmp_path):
     printed = subprocess.check_output(["sh", "-c", f"{echo} {repeat.command}"], cwd=tmp_path)
     assert printed.decode().splitlines() == repeat.arguments
     assert repeat.arguments[2] == f"./{ODD_NAME}"
-
-
-def test_powershell_gets_literal_strings():
-    words = ["--set", "a.b=1", "a,b", "$x; it's \u2019", "@all"]
-    quoted = ["--set", "a.b=1", "'a,b'", "'$x; it''s \u2019\u2019'", "'@all'"]
-    assert list(map(powershell_quoted, words)) == quoted
 
 
 @pytest.mark.parametrize(
