@@ -1,5 +1,6 @@
 """Times a sliver of a method's work, to tell how long all of it takes."""
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,12 +14,14 @@ Result = TypeVar("Result")
 
 _FEWEST_STEPS = 8
 """Draws differ in size, so several are timed even where that takes longer than wanted."""
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+"""Windows counts processor time in steps of 16 ms, which is longer than many probes."""
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:
     """The result and this thread's processor seconds, which other jobs do not disturb."""
-    start = time.thread_time()
-    return work(), time.thread_time() - start
+    start = _clock()
+    return work(), _clock() - start
 
 
 def seconds_per_fit(solver: Solver, rounds: int, width: int, budget: float) -> float:
@@ -58,12 +61,12 @@ def _first_rounds(solver: Solver, targets: int, count: int, rounds: int) -> floa
     marks: list[float] = []
 
     def checkpoint() -> None:
-        marks.append(time.thread_time())
+        marks.append(_clock())
         if len(marks) > count:
             raise CancelledError
 
-    start = time.thread_time()
+    start = _clock()
     with suppress(CancelledError):
         solver.score(slice(0, targets), range(1), checkpoint)
-        return time.thread_time() - start
+        return _clock() - start
     return marks[0] - start + (marks[-1] - marks[0]) * rounds / count

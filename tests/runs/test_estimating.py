@@ -7,6 +7,7 @@ import pytest
 
 from grnapp.errors import InputError
 from grnapp.inference import probing
+from grnapp.inference.probing import timed
 from grnapp.inference.running import pose, run_recipe, sizes_of
 from grnapp.methods.base import Solver
 from grnapp.methods.recipe import build_recipe, catalogue
@@ -86,3 +87,7 @@ def test_a_short_probe_finds_the_cost_of_a_whole_block(data, recipe, monkeypatch
     seconds = probing.seconds_per_fit(solver, rounds, width=2000, budget=0.2)
     assert seconds == pytest.approx(rounds * (1e-4 + 5e-3 / 2000), rel=0.05)
     assert solver.now < 0.5
+
+
+def test_the_clock_of_probes_sees_work_of_under_a_millisecond():
+    assert all(timed(lambda: sum(range(10_000)))[1] > 0 for _ in range(5))
