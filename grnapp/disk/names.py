@@ -1,5 +1,6 @@
 """The names that this system allows a file."""
 
+import errno
 import re
 import sys
 
@@ -10,13 +11,12 @@ _NOT_ON_WINDOWS = re.compile(r'[\x00-\x1f<>:"/\\|?*]|[. ]\Z')
 _DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|\Z)", re.I)
 
 
-def fault_in(name: str) -> str | None:
+def check_name(name: str) -> None:
     """Windows would refuse such a name, or write to a device or a hidden part of another file."""
     if WINDOWS_RULES and (found := _NOT_ON_WINDOWS.search(name)):
-        return f"Windows does not allow {found[0]!r} at that place in a file's name"
+        raise OSError(errno.EINVAL, f"Windows does not allow {found[0]!r} in this name")
     if WINDOWS_RULES and (found := _DEVICE.match(name)):
-        return f"Windows keeps the name {found[1]} for a device"
-    return None
+        raise OSError(errno.EINVAL, f"Windows keeps the name {found[1]} for a device")
 
 
 def allowed_name(text: str) -> str:

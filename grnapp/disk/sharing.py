@@ -5,9 +5,11 @@ Our own readers, virus scanners and backups hold a file for moments, so these fu
 
 import errno
 import random
+import shutil
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -47,3 +49,9 @@ def move(path: Path, target: Path) -> Path:
 
 def remove(file: Path) -> None:
     patiently(lambda: file.unlink(missing_ok=True))
+
+
+def discard(folder: Path) -> None:
+    """Delete a scratch folder, if that can be done."""
+    with suppress(OSError):
+        patiently(lambda: shutil.rmtree(folder))

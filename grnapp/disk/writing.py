@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from grnapp.disk.names import fault_in
+from grnapp.disk.names import check_name
 from grnapp.disk.sharing import move, patiently, remove
 
 _LONGEST_ON_WINDOWS = 259
@@ -45,8 +45,7 @@ def check_writing(path: Path) -> None:
 
 
 def _new_draft(path: Path) -> tuple[Path, BinaryIO]:
-    if fault := fault_in(path.name):
-        raise OSError(errno.EINVAL, fault)
+    check_name(path.name)
     while True:
         mark = f"-{secrets.token_hex(6)}.writing"
         # As long as the name that it will get, so that both fit or neither does.

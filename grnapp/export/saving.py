@@ -14,6 +14,7 @@ from grnapp.activities.targets import no_edges
 from grnapp.analysis.cutting import CutNetwork
 from grnapp.analysis.rule import CutRule
 from grnapp.data.prepared import PreparedData
+from grnapp.disk.names import check_name
 from grnapp.disk.writing import check_writing, writing
 from grnapp.errors import InputError
 from grnapp.export.formats import Output, output_for
@@ -56,6 +57,7 @@ def check_output(
     with _explained(path):
         if target.is_dir():
             raise InputError(f"{path} is a folder. Name a file, such as {Path(path, 'edges.csv')}.")
+        check_name(Path(path).name)  # As given: a device resolves to a path with no name.
         output = output_for(Path(path), format)
         if not target.parent.is_dir():
             raise InputError(f"There is no folder {target.parent}. Make it, or choose another.")

@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from grnapp.data.limits import is_large
 from grnapp.data.prepared import PreparedData
-from grnapp.disk.sharing import move
+from grnapp.disk.sharing import discard, move
 from grnapp.disk.writing import writing
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
@@ -132,7 +132,7 @@ class Store:
             raise InputError(f"Run {run_id} cannot be deleted: {error.strerror}.") from error
         finally:
             lock.release()
-        shutil.rmtree(doomed, ignore_errors=True)
+        discard(doomed)
         with suppress(OSError):
             lock_file(folder).unlink()
 
@@ -182,7 +182,7 @@ class Store:
         try:
             yield folder
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            discard(folder)
 
     def _admit(self, folder: Path) -> Run:
         return Run(move(folder, self.root / secrets.token_hex(5)))

@@ -1,5 +1,7 @@
 """Whatever replaces, moves or deletes a file must cope with someone reading it."""
 
+import ctypes
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,6 +21,7 @@ from grnapp.runs.computing import explained
 
 pytestmark = pytest.mark.usefixtures("windows")
 
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 RANKING = grnapp.Ranking(np.ones((1, 1), "f4"), ("a",), ("b",))
 
 
@@ -115,16 +118,20 @@ def test_a_pack_is_replaced_and_removed_beside_a_reader(pack, tmp_path):
 
 
 @pytest.mark.usefixtures("impatient")
-def test_what_stays_open_stays_whole_and_the_cause_is_named(run, pack):
-    cause = "open in another program"
+def test_a_save_that_cannot_wait_any_longer_names_the_cause(run):
+    with (run.folder / "run.json").open("rb"), pytest.raises(PermissionError) as failure:
+        run.manifest.write(run.folder / "run.json")
+    assert explained(failure.value).endswith("it is open in another program, or protected.")
+
+
+@pytest.mark.skipif(IS_WINE, reason="unlike Windows, Wine moves a folder that has an open file")
+@pytest.mark.usefixtures("impatient")
+def test_a_run_or_pack_that_stays_open_stays_whole(run, pack):
     with pack.open("rb"), (run.folder / "run.json").open("rb"):
-        with pytest.raises(grnapp.InputError, match=cause):
+        with pytest.raises(grnapp.InputError, match="open in another program"):
             grnapp.remove_pack("newt")
-        with pytest.raises(grnapp.InputError, match=cause):
+        with pytest.raises(grnapp.InputError, match="open in another program"):
             Store().delete(run.id)
-        with pytest.raises(PermissionError) as failure:
-            run.manifest.write(run.folder / "run.json")
-    assert cause in explained(failure.value)
     assert list(installed_packs()) == ["newt"]
     assert Store().open(run.id).data.genes == run.data.genes
 

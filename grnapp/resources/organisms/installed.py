@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
 from grnapp.disk.names import allowed_name
-from grnapp.disk.sharing import move
+from grnapp.disk.sharing import discard, move
 from grnapp.errors import InputError
 from grnapp.paths import home
 from grnapp.read.cells.files import FileSource, read_file
@@ -58,11 +59,11 @@ def add_pack(source: FileSource, name: str | None = None) -> Pack:
     try:
         root.mkdir(parents=True, exist_ok=True)
         with _scratch() as scratch:
-            (new := Path(scratch, "new")).mkdir()
+            (new := scratch / "new").mkdir()
             for file, content in pack.files.items():
                 (new / file).write_bytes(read_file(content).content)
             if earlier:
-                move(earlier, Path(scratch, "earlier"))
+                move(earlier, scratch / "earlier")
             move(new, root / name)
     except OSError as error:
         raise InputError(f"Cannot save the pack in {root}: {error.strerror}.") from error
@@ -75,13 +76,18 @@ def remove_pack(name: str) -> None:
         raise _not_installed(name)
     try:
         with _scratch() as scratch:  # Moved first, so that a failure leaves no half of a pack.
-            move(folder, Path(scratch, "removed"))
+            move(folder, scratch / "removed")
     except OSError as error:
         raise InputError(f"Cannot remove {folder}: {error.strerror}.") from error
 
 
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix=".", dir=packs_folder(), ignore_cleanup_errors=True)
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix=".", dir=packs_folder()))
+    try:
+        yield folder
+    finally:
+        discard(folder)
 
 
 def _folder_of(name: str) -> Path | None:
