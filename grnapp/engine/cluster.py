@@ -21,7 +21,7 @@ from grnapp.engine.shipping import Shipment, score_block
 from grnapp.errors import InputError
 from grnapp.methods.base import Checkpoint, Solver
 from grnapp.methods.problem import Problem
-from grnapp.parallel import POLL_SECONDS, awaited, in_background
+from grnapp.parallel import awaited, in_background
 
 _CONNECT_SECONDS = 10
 _SHIPPING_ATTEMPTS = 3
@@ -62,7 +62,10 @@ class Cluster:
                     window = 3 * sum(self._client.nthreads().values()) + 2
                 for block in islice(waiting, max(0, window - len(running))):
                     running.append(self._client.submit(score_block, name, block, pure=False))
-                yield _result(running.popleft(), checkpoint)
+                # Dask's own timeout would also cut short the fetching, and start it again.
+                scores = awaited(in_background(running[0].result), checkpoint)
+                running.popleft()
+                yield scores
         except (OSError, LostError) as error:
             raise InputError(
                 f"The connection to the scheduler at '{self._address}' was lost. Finished blocks "
@@ -104,13 +107,3 @@ class Cluster:
             self._shipped.remove(name)
             with suppress(OSError, ValueError, KeyError):  # A lost worker has nothing to clear.
                 self._client.unregister_worker_plugin(name)
-
-
-def _result(future: Any, checkpoint: Checkpoint) -> Floats:
-    while True:
-        checkpoint()
-        try:
-            scores: Floats = future.result(timeout=POLL_SECONDS)
-        except TimeoutError:
-            continue
-        return scores

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import socket
 from contextlib import closing
@@ -21,6 +22,7 @@ from grnapp.engine.progress import CancelledError, Monitor
 from grnapp.engine.shipping import Shipment
 from grnapp.errors import InputError
 from grnapp.inference.running import pose, run_recipe
+from grnapp.parallel import POLL_SECONDS
 from grnapp.resources.simulator import simulate
 from grnapp.runs import JobQueue, Store, recipe_for
 from tests.prepare import newt
@@ -190,6 +192,25 @@ def test_a_worker_that_dies_while_it_takes_the_data_changes_nothing(
     monkeypatch.setattr("grnapp.engine.cluster.Shipment", Fatal)
     assert np.array_equal(run_recipe(data, RECIPE, executor=cluster).scores, local)
     assert doomed not in client.run(os.getpid).values()
+
+
+def test_blocks_that_are_slow_to_fetch_still_arrive(client, cluster, data, monkeypatch):
+    handlers = client.cluster.scheduler.handlers
+    gather, recipe, asked = handlers["gather"], recipe_for("pearson"), []
+
+    async def slowly(keys, **_):
+        asked.extend(keys)
+        await asyncio.sleep(3 * POLL_SECONDS)
+        return await gather(keys)
+
+    class FailsOnceAskedAgain(Monitor):
+        def checkpoint(self):
+            assert len(asked) == len(set(asked))
+
+    monkeypatch.setitem(handlers, "gather", slowly)
+    ranking = run_recipe(data, recipe, executor=cluster, monitor=FailsOnceAskedAgain())
+    assert asked
+    assert np.array_equal(ranking.scores, run_recipe(data, recipe).scores)
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
