@@ -4,6 +4,7 @@ import socket
 from contextlib import closing
 from dataclasses import replace
 
+import dask
 import numpy as np
 import pandas as pd
 import psutil
@@ -53,7 +54,9 @@ def local_cluster(workers):
 
 @pytest.fixture(scope="module")
 def client(local):
-    with local_cluster(workers=2) as cluster, cluster.get_client() as client:
+    # On a busy machine, a killed worker may need longer to restart than Dask usually waits.
+    patience = dask.config.set({"distributed.deploy.lost-worker-timeout": "1 hour"})
+    with patience, local_cluster(workers=2) as cluster, cluster.get_client() as client:
         yield client
 
 
