@@ -160,9 +160,11 @@ def restart():
 
 @pytest.fixture(scope="session")
 def browser_path():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    with sync_playwright() as playwright:
+        candidates = playwright.chromium.executable_path, *BROWSERS
+    path = next(filter(None, map(shutil.which, candidates)), None)
     if path is None:
-        reason = f"no browser on PATH (looked for {', '.join(BROWSERS)})"
+        reason = "no Chromium on PATH, nor one from `playwright install chromium`"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     return path
 
