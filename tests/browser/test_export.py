@@ -69,7 +69,7 @@ def test_the_network_works_offline(open_offline):
 
 def test_the_report_works_offline_and_its_command_copies_as_one_line(open_offline, run):
     page = open_offline("report")
-    expect(page.locator(".js-plotly-plot .cartesianlayer")).to_have_count(4)
+    expect(page.locator(".js-plotly-plot .cartesianlayer")).to_have_count(5)
     assert set(NAMES) <= set(page.locator("td").all_text_contents())
     page.locator("pre").click()
     command = repeat_of(run.ranking().provenance).command
