@@ -1,4 +1,5 @@
 import ast
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,21 @@ def test_an_output_that_windows_cannot_name_is_refused_beforehand(name, cause, t
         check_output(tmp_path / name)
     check_output(tmp_path / "control.csv")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_path_is_refused_beforehand_only_if_it_is_too_long_for_windows(tmp_path, monkeypatch):
+    really_open = Path.open
+
+    def open_if_short(path, *arguments):
+        if len(str(path)) > 259:
+            raise FileNotFoundError(2, "No such file or directory")
+        return really_open(path, *arguments)
+
+    monkeypatch.setattr(Path, "open", open_if_short)
+    longest = "x" * (259 - len(str(tmp_path / ".csv"))) + ".csv"
+    check_output(tmp_path / longest)
+    with pytest.raises(grnapp.InputError, match="too long for Windows"):
+        check_output(tmp_path / f"x{longest}")
 
 
 @pytest.mark.usefixtures("windows")
