@@ -58,7 +58,7 @@ def test_a_learned_ranking_is_judged_on_held_out_genes():
     assert analysis.cut().edge_table()["probability"].min() >= 0.2
     assert analysis.verdict.level == "supported"
     assert "The data added nothing" in str(analysed(prior=wrong_edges()))
-    with pytest.raises(grnapp.InputError, match="by its probability"):
+    with pytest.raises(grnapp.InputError, match="measured on expression alone"):
         analysis.cut("chance")
 
 
