@@ -33,8 +33,7 @@ def write(network: CutNetwork, path: AnyPath, format: str | None = None) -> Outp
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that appears at a user's path once it is whole. A failure is an `InputError`."""
-    target = _resolved(path)
-    with _explained(path), writing(target) as file:
+    with _explained(path), writing(target := _resolved(path)) as file:
         with suppress(OSError):  # A private file stays private.
             shutil.copymode(target, file.name)
         yield file
@@ -53,11 +52,11 @@ def check_output(
     `inputs` are files and folders that must not be overwritten. With `data`, the format must also
     hold its genes' names, and as many edges as `rule` is sure to keep.
     """
-    target = _resolved(path)
     with _explained(path):
+        check_name(Path(path).name)  # As given, since a device's name does not resolve.
+        target = _resolved(path)
         if target.is_dir():
             raise InputError(f"{path} is a folder. Name a file, such as {Path(path, 'edges.csv')}.")
-        check_name(Path(path).name)  # As given: a device resolves to a path with no name.
         output = output_for(Path(path), format)
         if not target.parent.is_dir():
             raise InputError(f"There is no folder {target.parent}. Make it, or choose another.")
@@ -98,7 +97,7 @@ def _is_input(target: Path) -> InputError:
 
 
 def _resolved(path: AnyPath) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111  Neither can raise.
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111  Path's twins raise more.
 
 
 @contextmanager
