@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SHARED, UNDECIDED = "shared", "undecided"
+_MANY_PAIRS, _ROUNDS_AMONG_MANY = 100_000, 100
+"""Boosting takes most of a large comparison's time, and more rounds found no more there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,10 +195,13 @@ def recipe_to_compare(data: PreparedData, recipe: Recipe) -> Recipe:
     """With `consensus` in place of the default's direct form.
 
     That form hands genes that lose their regulator to the others, which would all seem changed.
+    Plain correlation would be quick, but misses a changed hub among many regulators.
     """
     if [member.whitening for member in settled(data, recipe).members] != ["off"]:
         return recipe
-    return build_recipe("consensus", {"lag": "off"})
+    is_large = len(data.regulators) * len(data.targets) > _MANY_PAIRS
+    rounds = {"rounds": _ROUNDS_AMONG_MANY} if is_large else {}
+    return build_recipe("consensus", {"lag": "off", **rounds})
 
 
 def claim(unit: str) -> str:

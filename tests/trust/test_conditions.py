@@ -51,6 +51,15 @@ def test_the_others_do_not_seem_changed_when_one_regulator_loses_its_targets(pre
     assert named == ["g000"] * 4
 
 
+def test_a_large_hub_that_is_cut_loose_is_named_among_many_regulators(prepared):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(60, 800))
+    values[:, 160:] = np.tile(values[:, :4], 160) + 0.7 * values[:, 160:]
+    values[30:, 0] = random.normal(size=30)
+    found = grnapp.check(prepared(values, 150, ["a"] * 30 + ["b"] * 30)).compare("group")
+    assert found.changed_regulators == ["g000"]
+
+
 @pytest.mark.parametrize(
     ("column", "groups", "message"),
     [
