@@ -8,17 +8,20 @@ and this adds `app-FINGERPRINT/` beside it: an environment with a copy of grnapp
 """
 
 import hashlib
+import math
 import os
 import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import tomllib
 from contextlib import closing, suppress
 from pathlib import Path
 
+_ARCHIVED = "$Format:%ct$"  # In a zip, git has put the time of its commit here.
+_SETTINGS = ("pyproject.toml", "constraints.txt", "README.md", "LICENSE")
+_EXAMPLE = Path("sample_data/small_expression.tsv")
 _READY = "ready"
 _NETWORK_SETTINGS = ("INDEX", "FIND_LINKS", "HTTP", "INSECURE_HOST", "KEYRING", "OFFLINE")
 
@@ -51,15 +54,27 @@ class Lock:
         self._file.close()
 
 
-def fingerprint(project: Path) -> str:
-    """Of all that is installed, so that any other zip is an upgrade and a moved folder is none."""
+def sources(project: Path) -> list[Path]:
+    """What the wheel is made of, less any older files that this zip was unpacked over."""
     settings = tomllib.loads((project / "pyproject.toml").read_text(encoding="utf-8"))
     wheel = settings["tool"]["hatch"]["build"]["targets"]["wheel"]
+    oldest = -math.inf
+    if _ARCHIVED.isdigit():  # A day's grace, since a zip knows no time zone.
+        oldest = min(int(_ARCHIVED), (project / "pyproject.toml").stat().st_mtime) - 24 * 3600
+    return [
+        path.relative_to(project)
+        for name in (*_SETTINGS, *wheel["packages"], *wheel["force-include"])
+        for path in (project / name, *sorted((project / name).rglob("[!.]*")))
+        if path.is_file() and path.parent.name != "__pycache__" and path.stat().st_mtime >= oldest
+    ]
+
+
+def fingerprint(project: Path) -> str:
+    """Other code or pins are an upgrade. A moved folder, or a table among the examples, is none."""
     digest = hashlib.sha256()
-    for name in "pyproject.toml", "constraints.txt", *wheel["packages"], *wheel["force-include"]:
-        for path in project / name, *sorted((project / name).rglob("[!.]*")):
-            if not path.is_dir() and path.parent.name != "__pycache__":
-                digest.update(os.fsencode(path.relative_to(project)) + path.read_bytes())
+    for path in sources(project):
+        if path.parts[0] != _EXAMPLE.parts[0]:
+            digest.update(os.fsencode(path) + (project / path).read_bytes())
     return digest.hexdigest()[:10]
 
 
@@ -78,21 +93,23 @@ def clean_environment() -> dict[str, str]:
 
 
 def install(project: Path, tools: Path, app: Path) -> None:
+    source = app / "source"
+
     def run(*command: str | Path, failure: str, is_quiet: bool = False) -> None:
-        # From the project's folder, since uv reads spaces and brackets in some paths as syntax.
-        done = subprocess.run(
-            command, cwd=project, env=clean_environment(), capture_output=is_quiet
-        )
+        done = subprocess.run(command, cwd=source, env=clean_environment(), capture_output=is_quiet)
         if done.returncode:
             sys.stderr.buffer.write(done.stderr or b"")
             raise SetupError(failure)
 
     uv = tools / "uv", "--no-config", "--system-certs", "--cache-dir", app.with_name("downloads")
-    print("\nDownloading grnapp's libraries from PyPI (about 250 MB; 1.1 GB once installed).")
+    print("\nDownloading grnapp's libraries from PyPI (about 250 MB; 1.2 GB once installed).")
     print("With compiling them, this takes a few minutes.", flush=True)
     shutil.rmtree(app, ignore_errors=True)  # What an interrupted set-up left.
+    for path in sources(project):
+        (source / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(project / path, source / path)
     run(
-        *(*uv, "venv", "--quiet", "--no-project", "--clear", "--python", sys.executable, app),
+        *(*uv, "venv", "-q", "--no-project", "--allow-existing", "--python", sys.executable, app),
         failure=f"Delete the folder {app.parent}, then start grnapp again. Your runs are safe.",
     )
     run(
@@ -105,20 +122,19 @@ def install(project: Path, tools: Path, app: Path) -> None:
     if sys.platform == "win32":
         lend_cpp_runtime(app, Path(os.environ["SYSTEMROOT"], "System32"), Path(sys.base_prefix))
     print("\nPreparing grnapp for this processor, and trying it (up to a minute).", flush=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        run(
-            *(python_in(app), "-I", "-m", "grnapp", "infer", "sample_data/small_expression.tsv"),
-            *("--out", Path(scratch, "edges.csv"), "--no-save"),
-            failure="It was installed, but does not work here. Please report the lines above.",
-            is_quiet=True,
-        )
+    run(
+        *(python_in(app), "-I", "-m", "grnapp", "infer", _EXAMPLE, "-o", "edges.csv", "--no-save"),
+        failure="It was installed, but does not work here. Please report the lines above.",
+        is_quiet=True,
+    )
+    shutil.rmtree(source, ignore_errors=True)
     (app / _READY).touch()
 
 
-def lend_cpp_runtime(app: Path, *searched: Path) -> None:
+def lend_cpp_runtime(app: Path, system: Path, python: Path) -> None:
     """Numba needs it, and only an administrator could install it. scikit-learn has a copy."""
-    if not any((folder / "msvcp140.dll").exists() for folder in searched):
-        shutil.copy(app / "Lib/site-packages/sklearn/.libs/msvcp140.dll", searched[-1])
+    if not any((folder / "msvcp140.dll").exists() for folder in (system, python)):
+        shutil.copy(app / "Lib/site-packages/sklearn/.libs/msvcp140.dll", python)
 
 
 def remove_all_but(tools: Path, app: Path) -> None:

@@ -64,6 +64,8 @@ has_own_python() {
 
 get_python() (
   unset UV_MANAGED_PYTHON UV_NO_MANAGED_PYTHON
+  # uv would call a Mac's install_name_tool, which it does not need and which opens a dialog.
+  [ "$system" = Darwin ] && PATH=/bin
   UV_PYTHON_INSTALL_DIR=$tools/pythons UV_PYTHON_PREFERENCE=$1 UV_PYTHON_DOWNLOADS=$2 \
     "$tools/uv" venv --no-config --no-project --no-cache --system-certs --allow-existing \
     --python "$3" "$tools/python"
@@ -75,8 +77,8 @@ if [ ! -x "$tools/uv" ]; then
   mkdir -p "$tools" || fail "That folder cannot be made."
   scratch=$(mktemp -d "$tools-XXXXXX") || fail "Nothing can be saved in that folder."
   download_uv || {
-    has_own_python && python3 -I -m pip install --quiet --only-binary :all: \
-      --target "$scratch" "uv==$version"
+    has_own_python && python3 -I -m pip install --quiet --disable-pip-version-check \
+      --no-cache-dir --only-binary :all: --target "$scratch" "uv==$version"
   } || fail "uv could not be downloaded." "$advice"
   mv -f "$scratch/bin/uv" "$tools/uv"
 fi

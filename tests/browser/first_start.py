@@ -64,7 +64,7 @@ def computer(tmp_path):
         (computer.home / ".config/uv").mkdir(parents=True)
         (computer.home / ".config/uv/uv.toml").write_text("offline = true")
         yield computer
-    shutil.rmtree(tmp_path)
+    shutil.rmtree(tmp_path)  # Gigabytes, which pytest would keep.
 
 
 @contextmanager
@@ -117,6 +117,8 @@ def test_from_the_zip_to_an_upgrade(computer, browser, page, tmp_path):
         computer.project = computer.project.rename(computer.home / "newer")
         app = computer.project / "app.py"
         app.write_text(app.read_text().replace('"Keep"', '"Upgraded"'))
+        (left := computer.project / "grnapp/methods/of_an_older_zip.py").write_text("import gone")
+        os.utime(left, (1e9, 1e9))
         with started(computer, tmp_path / "newer log") as newer:
             tab = page.context.new_page()
             tab.goto(newer.url())

@@ -1,5 +1,6 @@
 """What is installed, kept and removed. tests/browser/first_start.py does a real installation."""
 
+import os
 import threading
 from contextlib import ExitStack, closing
 
@@ -9,7 +10,7 @@ from launcher import start
 
 SETTINGS = """[tool.hatch.build.targets.wheel]
 packages = ["grnapp"]
-force-include = {"app.py" = "grnapp/app.py"}
+force-include = {"app.py" = "grnapp/app.py", "sample_data" = "grnapp/sample_data"}
 """
 
 
@@ -17,6 +18,7 @@ force-include = {"app.py" = "grnapp/app.py"}
 def project(tmp_path):
     folder = tmp_path / "project"
     (folder / "grnapp/__pycache__").mkdir(parents=True)
+    (folder / "sample_data").mkdir()
     for name in "pyproject.toml", "constraints.txt", "app.py", "grnapp/api.py":
         (folder / name).write_text(SETTINGS)
     return folder
@@ -36,7 +38,7 @@ def commands(monkeypatch):
     def run(command, **_):
         commands.append(command)
         if "venv" in command:
-            start.python_in(command[-1]).parent.mkdir(parents=True)
+            start.python_in(command[-1]).parent.mkdir()
             start.python_in(command[-1]).touch()
         return start.subprocess.CompletedProcess(command, 0)
 
@@ -54,7 +56,7 @@ def started(project, tools, window=None):
 def test_a_moved_or_browsed_folder_is_not_installed_again(project, tools, commands):
     app = started(project, tools)
     commands.clear()
-    for name in "grnapp/.DS_Store", "grnapp/__pycache__/api.pyc", "my data.csv":
+    for name in "grnapp/.DS_Store", "grnapp/__pycache__/api.pyc", "sample_data/mine.csv":
         (project / name).touch()
     assert started(project.rename(project.with_name("moved")), tools) == app
     assert not commands
@@ -72,6 +74,15 @@ def test_an_upgrade_removes_the_older_version_once_that_has_stopped(project, too
         (tools.with_name(left) / "part").mkdir(parents=True)
     assert started(project, tools) == newer
     assert {path for path in tools.parent.iterdir() if path.is_dir()} == {tools, newer}
+
+
+def test_files_left_by_an_older_zip_are_not_installed(project, monkeypatch):
+    wanted = start.sources(project)
+    (project / "grnapp/removed.py").touch()
+    os.utime(project / "grnapp/removed.py", (1e9, 1e9))
+    assert len(start.sources(project)) == len(wanted) + 1  # In a clone, files are of any age.
+    monkeypatch.setattr(start, "_ARCHIVED", "1700000000")
+    assert start.sources(project) == wanted
 
 
 def test_a_failed_upgrade_spares_the_older_version_and_is_redone(project, tools, commands, capsys):
