@@ -23,6 +23,7 @@ _ARCHIVED = "$Format:%ct$"  # In a zip, git has put the time of its commit here.
 _SETTINGS = ("pyproject.toml", "constraints.txt", "README.md", "LICENSE")
 _EXAMPLE = Path("sample_data/small_expression.tsv")
 _READY = "ready"
+_UV = "uv.exe" if sys.platform == "win32" else "uv"
 _NETWORK_SETTINGS = ("INDEX", "FIND_LINKS", "HTTP", "INSECURE_HOST", "KEYRING", "OFFLINE")
 
 
@@ -101,7 +102,7 @@ def install(project: Path, tools: Path, app: Path) -> None:
             sys.stderr.buffer.write(done.stderr or b"")
             raise SetupError(failure)
 
-    uv = tools / "uv", "--no-config", "--system-certs", "--cache-dir", app.with_name("downloads")
+    uv = tools / _UV, "--no-config", "--system-certs", "--cache-dir", app.with_name("downloads")
     print("\nDownloading grnapp's libraries from PyPI (about 250 MB; 1.2 GB once installed).")
     print("With compiling them, this takes a few minutes.", flush=True)
     shutil.rmtree(app, ignore_errors=True)  # What an interrupted set-up left.

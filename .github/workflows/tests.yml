@@ -37,3 +37,18 @@ jobs:
       - name: Give the browser tests a Chromium
         run: playwright install --with-deps chromium
       - run: pytest
+
+  launchers: # With the real downloads of uv and Python, and so their checksums.
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { system: windows-latest, start: '& ".\Start on Windows.bat"' }
+          - { system: macos-latest, start: '"./Start on Mac.command"' }
+          - { system: macos-15-intel, start: '"./Start on Mac.command"' }
+          - { system: ubuntu-latest, start: '"./Start on Linux.sh"' }
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: ${{ matrix.start }} infer sample_data/small_expression.tsv -o edges.csv

@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from importlib.metadata import version
 
 from filelock import FileLock, Timeout
 
 from grnapp.paths import bundle_root, home
+from grnapp.version import __version__
 
 _POLL_SECONDS = 0.1
 
@@ -19,7 +19,7 @@ class Instance:
     """The one running app of this installation, on this computer, for this user's runs."""
 
     def __init__(self) -> None:
-        identity = ascii([socket.gethostname(), bundle_root(), version("grnapp")])
+        identity = ascii([socket.gethostname(), bundle_root(), __version__])
         self._file = home() / "running" / hashlib.sha256(identity.encode()).hexdigest()[:12]
         self._lock = FileLock(self._file.with_suffix(".lock"), timeout=0)
 
