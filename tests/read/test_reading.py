@@ -220,6 +220,13 @@ def test_gct_with_sample_annotations():
     assert (dataset.genes, dataset.annotations) == (("JUN", "FOS"), {"dose": ("1", "10")})
 
 
+def test_two_genes_that_excel_gave_one_date_stay_apart():
+    counts = (COUNTS + 20).rename({"Gene1": "1-Mar", "Gene2": "1-Mar"}).rename_axis("gene")
+    data = load(Upload("counts.csv", counts.to_csv().encode()))
+    assert {"1-Mar", "1-Mar (2)"} <= set(data.genes)
+    assert any("into dates (1-Mar)" in warning for warning in data.warnings)
+
+
 def test_a_workbook_with_several_tables_is_asked_about():
     book = workbook(first=COUNTS, second=COUNTS[:5].rename({"001": date(2020, 9, 2)}))
     with pytest.raises(SheetChoiceError, match="`sheet`") as asked:

@@ -146,6 +146,10 @@ def name_genes(
     for row in gaps:
         others = (columns[key][row] for key in usable)
         genes[row] = next((name for name in others if not is_blank(name)), genes[row])
+    # Excel writes both MARC1 and MARCH1 as 1-Mar, so equal dates must not be merged as one gene.
+    dated = [row for row, gene in enumerate(genes) if _DATE.fullmatch(gene)]
+    for row, name in zip(dated, made_unique([genes[row] for row in dated]), strict=True):
+        genes[row] = name
     taken = set(genes)
     aliases = {
         alias: gene
