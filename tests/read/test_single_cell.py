@@ -103,6 +103,8 @@ def test_an_unknown_encoding_matters_only_where_it_is_needed(tmp_path):
 
 def inflate(path, key, shape):
     with h5py.File(path, "r+") as file:
+        if isinstance(file[key], h5py.Group):  # As pandas 3's text is saved.
+            key += "/values"
         attributes, dtype = dict(file[key].attrs), file[key].dtype
         del file[key]
         file.create_dataset(key, shape, dtype, chunks=True).attrs.update(attributes)

@@ -230,5 +230,15 @@ def _gmt(rows):
 
 def rda(**objects):
     with tempfile.TemporaryDirectory() as folder:
-        rdata.write_rda(path := Path(folder, "file.rda"), objects)
+        rdata.write_rda(path := Path(folder, "file.rda"), _plain_text(objects))
         return path.read_bytes()
+
+
+def _plain_text(value):
+    """rdata cannot write the text of pandas 3."""
+    if isinstance(value, dict):
+        return {name: _plain_text(each) for name, each in value.items()}
+    if not isinstance(value, pd.DataFrame):
+        return value
+    table = value.astype({name: object for name, kind in value.dtypes.items() if kind == "str"})
+    return table.set_axis(table.index.astype(object)) if table.index.dtype == "str" else table
