@@ -39,3 +39,13 @@ def test_accelerate_is_held_to_one_thread_before_numpy_loads():
         "print(os.environ['VECLIB_MAXIMUM_THREADS'], 'numpy' in sys.modules)"
     )
     assert python("-c", script).stdout.split() == [b"1", b"False"]
+
+
+def test_the_installed_blas_survives_the_products_of_learning():
+    script = (
+        "import numpy\n"
+        "for rows in range(64, 1100, 32):\n"
+        "    terms = numpy.ones((rows, 24))\n"
+        "    assert (terms.T @ (2 * terms) == 2 * rows).all()"
+    )
+    assert python("-c", script).returncode == 0
