@@ -1,6 +1,5 @@
 import itertools
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -58,7 +57,7 @@ def test_an_estimate_grows_with_the_work(data, monkeypatch, probe_values):
 def test_rounds_are_counted_once(data, monkeypatch):
     """ENNET's ensemble is one chain of rounds, of which the probe makes a shorter one."""
     ticks = itertools.count()
-    monkeypatch.setattr(probing, "time", SimpleNamespace(thread_time=lambda: next(ticks)))
+    monkeypatch.setattr(probing, "_clock", lambda: next(ticks))
     monkeypatch.setattr("grnapp.inference.estimating.timed", lambda work: (work(), 0))
     monkeypatch.setattr("grnapp.inference.estimating._PROBE_SECONDS", 0)
     result = estimate(data, recipe_for("ennet", {"rounds": 1000}))
