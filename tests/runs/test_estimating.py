@@ -82,7 +82,7 @@ class Clockwork(Solver):
 def test_a_short_probe_finds_the_cost_of_a_whole_block(data, recipe, monkeypatch, draws, rounds):
     problem = replace(pose(data, recipe)[recipe.members[0].name], targets=np.zeros(2000, int))
     solver = Clockwork(problem, draws, rounds)
-    monkeypatch.setattr(probing.time, "thread_time", lambda: solver.now)
+    monkeypatch.setattr(probing, "_clock", lambda: solver.now)
     seconds = probing.seconds_per_fit(solver, rounds, width=2000, budget=0.2)
     assert seconds == pytest.approx(rounds * (1e-4 + 5e-3 / 2000), rel=0.05)
     assert solver.now < 0.5
