@@ -44,7 +44,7 @@ def test_ridge_and_its_left_out_groups_match_scikit_learn():
     coefficients, left_out = fit_ridge(
         kernel.astype(np.float32), 0.3, csr_array(labels.astype(np.float32)), groups
     )
-    solver = KernelRidge(alpha=0.3, kernel="precomputed")
+    solver, labels = KernelRidge(alpha=0.3, kernel="precomputed"), labels.astype(float)
     np.testing.assert_allclose(coefficients, solver.fit(kernel, labels).dual_coef_, atol=2e-3)
     for group in groups:
         rest = np.setdiff1d(range(300), group)
