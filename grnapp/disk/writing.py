@@ -4,15 +4,18 @@ import errno
 import os
 import secrets
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from grnapp.disk import sharing
 from grnapp.disk.names import check_name
 from grnapp.disk.sharing import move, patiently, remove
 
 _LONGEST_ON_WINDOWS = 259
+_WAITING_SECONDS = 60
 _DRAFTS = f".*-{'[0-9a-f]' * 12}.writing"
 
 
@@ -21,14 +24,15 @@ def writing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once all of it is on the disk."""
     for left_behind in path.parent.glob(_DRAFTS):
         with suppress(OSError):
-            _remove_if_abandoned(left_behind)
+            if not _may_be_waiting(left_behind):
+                _remove_if_abandoned(left_behind)
     draft, file = _new_draft(path)
     try:
         with file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-            if sys.platform == "win32":  # It renames no open file; elsewhere the lock must last.
+            if sharing.OPEN_FILES_BLOCK:  # Elsewhere the lock must last.
                 file.close()
             move(draft, path)
     finally:
@@ -42,6 +46,11 @@ def check_writing(path: Path) -> None:
     remove(draft)
     with suppress(FileNotFoundError):
         patiently(lambda: path.rename(path))  # Changes nothing, but fails for an open file.
+
+
+def _may_be_waiting(draft: Path) -> bool:
+    """A draft that was closed to be moved has only its age to protect it."""
+    return sharing.OPEN_FILES_BLOCK and time.time() - draft.stat().st_mtime < _WAITING_SECONDS
 
 
 def _new_draft(path: Path) -> tuple[Path, BinaryIO]:

@@ -52,7 +52,7 @@ class Layout(NamedTuple):
 
 def layout_of(path: Path) -> Layout:
     """Of a whole matrix. Its mapping ends here, so that no later error can keep the file open."""
-    matrix = _mapped(path)
+    matrix = sharing.patiently(lambda: np.lib.format.open_memmap(path, mode="r"))
     return Layout(matrix.shape, matrix.dtype, matrix.offset)
 
 
@@ -64,11 +64,7 @@ def read_matrix(path: Path, shape: tuple[int, ...], kind: str = "<f4") -> NDArra
         if sharing.OPEN_FILES_BLOCK:  # A mapped file is open for as long as its matrix lives.
             with sharing.opened(path) as file:
                 return np.lib.format.read_array(file)
-        return np.asarray(_mapped(path))
-
-
-def _mapped(path: Path) -> np.memmap[Any, np.dtype[Any]]:
-    return sharing.patiently(lambda: np.lib.format.open_memmap(path, mode="c"))
+        return np.asarray(np.lib.format.open_memmap(path, mode="c"))
 
 
 def write_parcel(path: Path, values: object, arrays: Mapping[str, NDArray[Any]]) -> None:

@@ -19,9 +19,7 @@ def windows(tmp_path, monkeypatch):
 
     def refusing_open_files(action):
         def act(*paths, **options):
-            # A draft is renamed while it is open, but not on Windows.
-            held = [each.path for each in psutil.Process().open_files()]
-            held = [Path(each) for each in held if not each.endswith(".writing")]
+            held = [Path(each.path) for each in psutil.Process().open_files()]
             if any(file.is_relative_to(path) for file in held for path in paths):
                 raise PermissionError(13, "Access is denied")
             return action(*paths, **options)

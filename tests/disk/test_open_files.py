@@ -18,6 +18,7 @@ from grnapp.resources.examples import EXAMPLES
 from grnapp.resources.organisms.installed import installed_packs, packs_folder
 from grnapp.runs import Store, recipe_for
 from grnapp.runs.computing import explained
+from grnapp.runs.files import write_json
 
 pytestmark = pytest.mark.usefixtures("windows")
 
@@ -79,6 +80,19 @@ def test_every_save_succeeds_while_a_page_polls(run):
             is_done.set()
     assert saved == [f"n{number}" for number in range(100)]
     assert polling.result() & set(saved)
+
+
+def test_a_save_that_waits_is_not_swept_away_by_another(tmp_path):
+    (path := tmp_path / "a.json").write_bytes(b"old")
+    reader = path.open("rb")
+
+    def save_another_and_let_go():
+        with reader:
+            write_json(tmp_path / "b.json", 2)
+
+    threading.Timer(0.3, save_another_and_let_go).start()
+    write_json(path, 1)
+    assert [each.read_bytes() for each in sorted(tmp_path.iterdir())] == [b"1", b"2"]
 
 
 def test_a_run_is_not_called_damaged_while_its_file_is_being_replaced(run, monkeypatch):
