@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grnapp.disk import names, sharing
+from grnapp.disk import names, sharing, writing
 
 
 @pytest.fixture
@@ -16,6 +16,7 @@ def windows(tmp_path, monkeypatch):
         return
     monkeypatch.setattr(names, "WINDOWS_RULES", True)
     monkeypatch.setattr(sharing, "OPEN_FILES_BLOCK", True)
+    monkeypatch.setattr(writing, "_remove_if_abandoned", Path.unlink)
 
     def refusing_open_files(action):
         def act(*paths, **options):
