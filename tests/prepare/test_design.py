@@ -97,6 +97,16 @@ def test_crossed_parts_of_the_names_are_two_conditions():
     assert "condition 2" not in columns_from_names(names[:6])
 
 
+@pytest.mark.parametrize("form", ["{}_r{}_t{}", "{}-Rep{}-{}h", "{} replicate {} day{}"])
+def test_a_replicate_that_goes_through_the_times_is_one_series(form):
+    names = [form.format(a, n, t) for a in ("cold", "heat") for n in (1, 2, 3) for t in range(1, 9)]
+    design = loaded(samples=names).design
+    assert (design.unit_count, list(design.times)) == (6, list(range(1, 9)) * 6)
+    assert set(design.columns["condition"]) == {"cold", "heat"}
+    technical = [f"{a}_r{n}_t{t}" for a in ("cold", "heat") for n in (1, 2, 3) for t in (1, 2)]
+    assert "time" not in columns_from_names(technical)
+
+
 def test_names_give_times_only_with_a_unit():
     names = [f"{drug}_{time}_{n}" for drug in "ab" for time in ("30min", "2h") for n in (1, 2)]
     assert (

@@ -13,11 +13,16 @@ _REPLICATE = re.compile(
     r"|(?P<lettered>.*[^-_. ])[-_. ]+(?P<letter>[A-Fa-f])"
 )
 _TIME = re.compile(r"(?:^|[-_ ])[Tt]?(\d+(?:\.\d+)?_?[A-Za-z]+|(?i:day|week)\d+)(?=$|[-_. ])")
+_IN_SERIES = re.compile(
+    r"(?i)(?P<series>(?:(?P<condition>.+)[-_. ])?r(?:ep(?:licate)?)?[-_. ]?\d+)[-_. ]+(?P<time>.+)"
+)
 _FEWEST_TIMES = 4
 
 
 def columns_from_names(samples: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """Condition, time and replicate, as far as most names count in groups or tell the time."""
+    if series := _as_series(samples):
+        return series
     parts = [_parted(sample) for sample in samples]
     numbers = defaultdict(list)
     for stem, number in parts:
@@ -33,6 +38,19 @@ def columns_from_names(samples: Sequence[str]) -> dict[str, tuple[str, ...]]:
     return _with_factors(_with_times(stems)) | {
         "replicate": tuple(str(number) for _, number in parts)
     }
+
+
+def _as_series(samples: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """In heat_r1_t3, one replicate goes through the times. Up to three t's may be technical."""
+    found = [match for match in map(_IN_SERIES.fullmatch, samples) if match]
+    columns = {
+        key: tuple(match[key] or "" for match in found) for key in ("condition", "series", "time")
+    }
+    times = set(columns["time"])
+    are_times = all(re.fullmatch(r"(?i)tp?\d+", time) or _is_time(time) for time in times)
+    if len(found) < len(samples) or len(times) < _FEWEST_TIMES or not are_times:
+        return {}
+    return _with_factors({key: cells for key, cells in columns.items() if len(set(cells)) > 1})
 
 
 def _parted(sample: str) -> tuple[str, int]:
