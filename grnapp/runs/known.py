@@ -55,6 +55,10 @@ def load_known_edges(run: Run, name: str = _NAME) -> KnownEdges | None:
     return known
 
 
+def edges_to_score_by(run: Run) -> KnownEdges | None:
+    return load_known_edges(run) or load_known_edges(run, PRIOR)
+
+
 def known_digest(known: KnownEdges | None) -> str:
     """For what holds only as long as the known edges stay the same."""
     if known is None:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from grnapp.engine.progress import Monitor
 from grnapp.runs.files import DamagedRunError
 from grnapp.runs.jobs import Job, job_queue
-from grnapp.runs.known import known_digest, known_edges_saved_at, load_known_edges
+from grnapp.runs.known import edges_to_score_by, known_digest, known_edges_saved_at
 from grnapp.runs.records import Record
 from grnapp.runs.run import Run
 from grnapp.trust.studies import plan_study, rows_by_setting
@@ -46,7 +46,7 @@ def start_study(run: Run, vary: Mapping[str, Sequence[str]], seeds: int) -> Job:
     if (job := job_queue().find(run.id, TASK)) and job.active:
         return job
     recipes = plan_study(run.recipe.name, vary, run.recipe.settings_on(run.data.design), seeds)
-    known = load_known_edges(run)
+    known = edges_to_score_by(run)
     listed = {key: list(values) for key, values in vary.items()}
     study = SavedStudy(vary=listed, seeds=seeds, known=known_digest(known))
     earlier = unfinished_study(run)
@@ -77,7 +77,7 @@ def load_study(run: Run) -> Outcome | None:
     """The last study that finished."""
     import pandas as pd
 
-    known = load_known_edges(run)
+    known = edges_to_score_by(run)
     if study := _saved(run, _FINISHED):
         table, is_current = pd.DataFrame(study.rows), study.known == known_digest(known)
     elif old := run.attachments.load(_FIRST_RELEASE):

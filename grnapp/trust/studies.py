@@ -97,12 +97,8 @@ def study(
 
     recipes = plan_study(method, vary, settings or {}, seeds)
     data = data if isinstance(data, PreparedData) else load(data)
-    if data.prior:
-        raise InputError(
-            "A study scores expression alone. Give the edges as known, not as a prior."
-        )
     if known is None:
-        known = data.known
+        known = data.known or data.prior  # Expression alone is scored, so a prior is a fair judge.
     elif not isinstance(known, KnownEdges):
         known = read_known_edges(known, data.pool)
     parts = rows_by_setting(data, list(vary), recipes, seeds, known, executor, monitor or Monitor())

@@ -1,13 +1,14 @@
 import io
 import os
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import grnapp
 from grnapp.data.known_edges import KnownEdges
-from grnapp.runs.known import save_known_edges
+from grnapp.runs.known import PRIOR, save_known_edges
 from grnapp.runs.study import load_study, start_study, unfinished_study
 from grnapp.trust import studies
 
@@ -19,6 +20,15 @@ def known(run, data):
     known = KnownEdges(data.genes, np.arange(3), np.arange(11, 14))
     save_known_edges(run, known)
     return known
+
+
+def test_a_prior_scores_a_study_as_known_edges_do(run, data):
+    edges, settings = KnownEdges(data.genes, np.arange(3), np.arange(11, 14)), run.recipe.settings
+    save_known_edges(run, edges, PRIOR)
+    start_study(run, VARY, 2).wait()
+    for given in replace(data, known=edges), replace(data, prior=edges):
+        expected = grnapp.study(given, "consensus", VARY, settings=settings, seeds=2)
+        assert list(load_study(run).table.aupr) == list(expected.aupr)
 
 
 def test_a_study_carries_on_after_its_finished_settings(run, data, known, monkeypatch):
