@@ -111,6 +111,7 @@ else:
             "Find out which genes regulate which. Start with a table of expression values: "
             "many genes, measured in many samples."
         )
+        sources.offer_to_continue()
         sources.choose_table()
         label = "Only have differential expression, or a list of genes? Find its regulators"
         if st.button(label, type="tertiary", icon=":material/leaderboard:"):

@@ -71,6 +71,14 @@ class DraftStore:
                     os.utime(each.parent)
         return draft
 
+    def newest(self) -> tuple[str, InputsDraft] | None:
+        """The draft that was used last, with its token."""
+        with suppress(OSError, ValueError):
+            token = max(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime).stem
+            if draft := self.open(token):
+                return token, draft
+        return None
+
     def save(self, token: str, draft: InputsDraft) -> None:
         self._write(self._folder / f"{token}.json", draft.to_json().encode())
         self._clear_old()

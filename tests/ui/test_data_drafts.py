@@ -74,6 +74,16 @@ def test_the_address_outlasts_a_restart_and_a_new_table(app, restart, open_app, 
     assert "Load other data" not in [each.label for each in open_app().expander]
 
 
+def test_a_new_start_offers_the_last_data_to_its_owner(app, open_app, monkeypatch):
+    app.toggle(key="prepare-log_transform").set_value(False).run()
+    fresh = open_app()
+    assert "counts0" in fresh.button(key="continue").label
+    fresh.button(key="continue").click().run()
+    assert shown(fresh).inputs.preparation == {"log_transform": False}
+    monkeypatch.setattr(state, "owner", lambda: "visitor")
+    assert "continue" not in [button.key for button in open_app().button]
+
+
 def test_a_click_acts_on_what_its_tab_shows(app, open_app, restart):
     second = give(open_app(**app.query_params), "table", counts(1))
     app.toggle(key="prepare-log_transform").set_value(False).run()

@@ -11,6 +11,7 @@ import streamlit as st
 from grnapp.drafts.starting import benchmark_choices, example_choices
 from grnapp.read.cells.files import Upload
 from grnapp.read.expression.folders import sample_names
+from grnapp.read.expression.naming import name_of_files
 from grnapp.resources.dream4 import DREAM4_NETWORKS
 from grnapp.resources.examples import EXAMPLES, Example
 from grnapp.resources.organisms.catalogue import ORGANISMS
@@ -19,9 +20,23 @@ from grnapp.resources.real_examples import REAL_EXAMPLES, RealExample, get_examp
 from grnapp.ui import state
 from grnapp.ui.data import questions, session
 from grnapp.ui.data.organism_offer import download_pack, progress_shown, show_sources
-from grnapp.ui.text import byte_size
+from grnapp.ui.text import byte_size, inert
 
 _Example = TypeVar("_Example", Example, RealExample)
+
+
+def offer_to_continue() -> None:
+    """A new start, or a new tab, has no address that would bring the last data back."""
+    if "draft" not in st.session_state and (newest := session.drafts().newest()):
+        token, draft = newest
+        name = name_of_files([Path(str(source)).name for source in draft.inputs.sources])
+        st.button(
+            f"Continue with {inert(name)}",
+            key="continue",
+            icon=":material/history:",
+            on_click=state.remember,
+            args=["data", token],
+        )
 
 
 def choose_table() -> None:
