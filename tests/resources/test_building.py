@@ -62,6 +62,13 @@ def test_scraps_of_names_are_no_symbols():
     assert list(read.symbol) == ["NLP7", "CO", "\u03b11-COP", "RBL", "RBL", *[""] * 7]
 
 
+def test_a_description_loses_the_escapes_of_its_gff():
+    text = b"locus_tag,gene_name,gene_product,synonyms\nb1922,fliA,RNA polymerase%2C sigma 28,\n"
+    assert (
+        genes.precise_genes(Upload("g.csv", text), "").description[0] == "RNA polymerase, sigma 28"
+    )
+
+
 def test_a_gene_belongs_to_the_processes_above_its_own():
     annotations = [
         ("A", "involved_in", "GO:3", ""),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+from urllib.parse import unquote
 
 import pandas as pd
 
@@ -56,7 +57,7 @@ def sgd(file: Upload, _: str) -> pd.DataFrame:
 def precise_genes(file: Upload, _: str) -> pd.DataFrame:
     table = comma_table(file)
     synonyms = table.synonyms.str.replace(";", "|")
-    return _genes(table.locus_tag, table.gene_name, table.gene_product, "", synonyms)
+    return _genes(table.locus_tag, table.gene_name, table.gene_product.map(unquote), "", synonyms)
 
 
 def _genes(*columns: object) -> pd.DataFrame:
