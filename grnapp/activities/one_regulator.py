@@ -61,7 +61,11 @@ class OneRegulator:
         table, group = self.answer.tables[self.place], self.answer.shortlists[self.place].group
         [row] = table[table["regulator"] == self.name].itertuples()
         test = f"FDR {row.fdr:.2g}" + ", which does not pass" * bool(row.fdr > USUAL_FDR)
-        facts = [row.direction, f"activity {row.activity:.1f}", test * bool(row.fdr >= 0)]
+        facts = [
+            row.direction,
+            f"activity {row.activity:.1f} in this comparison",
+            test * bool(row.fdr >= 0),
+        ]
         said = [f"{group}: {', '.join(filter(None, facts))}.", f"Scored from {targets}."]
         if row.direction.startswith("targets"):
             said.append("Their signs are not known, so it may be a repressor.")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_ROWS = 1_000_000
-_CLICK = " Click a row for more."
+_CLICK = " Click a tile for more."
 _LISTED = ["regulator", "direction", "activity", "fdr", "own_change", "explained_by"]
 _LISTED += ["targets", "known_targets", "new_targets"]
 
@@ -125,7 +125,7 @@ def show_shortlist(subject: Subject) -> None:
             st.markdown(f"{answer.outcome(place)} :gray[{basis}.]", width="stretch")
     shown = [name for name in _LISTED if (table[name].notna() & (table[name] != "")).any()]
     show_rows(table[shown], rows=10, key="shortlist", on_click=open_row)
-    st.caption(f"The targets that are named speak most for the call.{_CLICK}")
+    st.caption("The targets that are named speak most for the call. Click a row for more.")
     with st.container(width=640):
         show_figure(
             plots.shortlist_bars(answer, place),
