@@ -53,7 +53,9 @@ def test_quit_asks_about_a_job_and_the_tab_outlasts_it(start_server, restart, ta
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
 def test_a_closed_terminal_lets_the_job_record_its_stop(start_server, tab):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup, it would be ignored.
     server = start_server("grnapp", "--no-browser")
+    signal.signal(signal.SIGHUP, inherited)
     run = start_a_long_run(server, tab)
     server.process.send_signal(signal.SIGHUP)
     assert server.process.wait(60) == 0
