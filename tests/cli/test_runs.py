@@ -146,6 +146,8 @@ def test_the_same_command_resumes_after_a_kill(command, out, expected, file, tim
     created = file != "run.json"
     assert [run.status for run in Store().list()] == ["interrupted"] * created
     assert not Store().damaged()
+    for draft in Store().root.rglob("*.writing"):
+        os.utime(draft, (1e9, 1e9))  # On Windows, a fresh one is left alone.
 
     assert ("Resuming" in invoke(*command).stderr) == created
     [run] = Store().list()
