@@ -77,6 +77,7 @@ def test_an_upgrade_removes_the_older_version_once_that_has_stopped(project, too
 
 
 def test_files_left_by_an_older_zip_are_not_installed(project, monkeypatch):
+    monkeypatch.setattr(start, "_ARCHIVED", "unfilled")
     wanted = start.sources(project)
     (project / "grnapp/removed.py").touch()
     os.utime(project / "grnapp/removed.py", (1e9, 1e9))
