@@ -20,6 +20,7 @@ from benchmarks.tables import print_table, share
 from benchmarks.tasks import REAL_SETS, Task, count_only, some_edges, task_of
 from grnapp.arrays import Bools, Floats
 from grnapp.data.known_edges import KnownEdges
+from grnapp.data.matrix import dense
 from grnapp.learning.learner import learn
 from grnapp.network.annotated import places
 from grnapp.ranking.grades import LIKELY
@@ -36,7 +37,7 @@ def _sirene(task: Task, prior: KnownEdges, wanted: Bools) -> Floats:
     labels = task.mask(prior)
     taught, asked = np.flatnonzero(labels.any(axis=0)), np.flatnonzero(wanted.any(axis=0))
     columns = places(task.ranking.targets, task.data.genes)[np.r_[taught, asked]]
-    correlations = np.asarray(np.corrcoef(task.data.values[:, columns].T))
+    correlations = np.asarray(np.corrcoef(dense(task.data.values[:, columns]).T))
     kernel = np.exp(-6 * (1 - correlations[:, : len(taught)]))
     scores = np.full(labels.shape, -10.0)
     for row in np.flatnonzero(labels.any(axis=1) & ~labels[:, taught].all(axis=1)):
