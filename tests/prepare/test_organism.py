@@ -114,6 +114,16 @@ def test_a_symbol_beats_a_synonym_even_if_its_gene_is_not_measured(load):
     assert data.pool.find([absent, "GENE22"]) == {"GENE22": "GENE22"}
 
 
+def test_unmeasured_namesakes_are_told_apart(load):
+    load(pack={"symbols": changed(SYMBOLS, _1="TWIN", _2="TWIN")})
+    naming = name_genes(IDS[3:], open_pack("newt"))
+    assert [naming.name_for(key) for key in IDS[:3]] == [
+        SYMBOLS[0],
+        f"TWIN [{IDS[1]}]",
+        f"TWIN [{IDS[2]}]",
+    ]
+
+
 def test_a_row_under_an_old_name_is_not_merged_with_the_current_one(load):
     data = load(changed(SYMBOLS, _21="OLD20"))
     assert {"GENE20", "OLD20"} <= set(data.genes)

@@ -76,7 +76,9 @@ class Naming:
             return self.shown[name]  # Whichever gene it is, both files call it so.
         symbol = index.symbols[gene]
         if not others:
-            return _told_apart(symbol, index.ids[gene]) if symbol in self._present else symbol
+            namesakes = index.fitting(symbol)
+            is_shared = symbol in self._present or (namesakes and len(namesakes.genes) > 1)
+            return _told_apart(symbol, index.ids[gene]) if is_shared else symbol
         rows = {self._rows[each] for each in fit.genes if each in self._rows}
         return rows.pop() if len(rows) == 1 and fit.kind == Kind.SYMBOL else AMBIGUOUS
 
