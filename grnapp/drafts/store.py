@@ -55,28 +55,23 @@ class DraftStore:
 
     def open(self, token: str) -> InputsDraft | None:
         """None if there is no such draft, or none that this release can read."""
-        if not _TOKEN.fullmatch(token):
-            return None
         path = self._folder / f"{token}.json"
-        try:
-            choices, set_aside = json.loads(read(path), object_hook=_decoded)
-            draft = InputsDraft(Inputs(()).choosing(**choices), set_aside)
-        except (OSError, ValueError, TypeError):
+        if not (_TOKEN.fullmatch(token) and (draft := _draft_in(path))):
             return None
         with suppress(OSError):
             os.utime(path)
-        for each in *draft.inputs.paths, *set_aside.values():
+        for each in *draft.inputs.paths, *draft.set_aside.values():
             if isinstance(each, Path) and each.parent.parent == self._folder:
                 with suppress(OSError):
                     os.utime(each.parent)
         return draft
 
     def newest(self) -> tuple[str, InputsDraft] | None:
-        """The draft that was used last, with its token."""
+        """The draft that was used last, with its token. Looking does not count as using it."""
         with suppress(OSError, ValueError):
-            token = max(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime).stem
-            if draft := self.open(token):
-                return token, draft
+            path = max(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
+            if _TOKEN.fullmatch(path.stem) and (draft := _draft_in(path)):
+                return path.stem, draft
         return None
 
     def save(self, token: str, draft: InputsDraft) -> None:
@@ -105,6 +100,14 @@ class DraftStore:
                 if path.stat().st_mtime < oldest:
                     shutil.rmtree(path) if path.is_dir() else path.unlink()
                     path.parent.rmdir()  # Only once the owner has nothing left.
+
+
+def _draft_in(path: Path) -> InputsDraft | None:
+    try:
+        choices, set_aside = json.loads(read(path), object_hook=_decoded)
+        return InputsDraft(Inputs(()).choosing(**choices), set_aside)
+    except (OSError, ValueError, TypeError):
+        return None
 
 
 def _decoded(values: dict[str, Any]) -> object:

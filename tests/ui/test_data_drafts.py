@@ -132,6 +132,15 @@ def test_unused_drafts_are_cleared_and_used_ones_stay(app, open_app, restart, tm
     assert os.name == "nt" or folder.stat().st_mode & 0o077 == 0
 
 
+def test_offering_a_draft_does_not_prolong_its_life(app, open_app, tmp_path):
+    kept = [*(tmp_path / "home" / "drafts").glob("*/*")]
+    earlier = int(time.time()) - (KEPT_DAYS - 1) * 86400
+    for path in kept:
+        os.utime(path, (earlier, earlier))
+    assert "counts0" in open_app().button(key="continue").label
+    assert {path.stat().st_mtime for path in kept} == {earlier}
+
+
 @pytest.mark.parametrize("name", ["../../up.csv", "/up.csv", "..", ""])
 def test_an_upload_stays_in_its_folder(name, tmp_path, monkeypatch):
     monkeypatch.setenv("GRNAPP_HOME", str(tmp_path))
