@@ -11,6 +11,7 @@ from grnapp.data import limits
 from grnapp.data.dataset import Dataset
 from grnapp.errors import InputError
 from grnapp.read.cells.files import Upload, refusing_damage
+from grnapp.read.cells.labels import is_counter
 from grnapp.read.cells.rows import find_delimiter, text_rows, tidy
 from grnapp.read.expression.annotated import check_fit, check_gene_count, from_labels
 from grnapp.read.expression.stored import check_stored, read_compressed, texts
@@ -72,8 +73,7 @@ def _without_header(rows: list[list[str]], *sizes: int) -> list[list[str]]:
 def _columns(rows: list[list[str]]) -> list[list[str]]:
     """Without one that only numbers the rows."""
     columns = [list(map(tidy, column)) for column in zip(*rows, strict=False)]
-    counts = ([*map(str, range(first, first + len(rows)))] for first in (0, 1))
-    return columns[1:] if columns[1:] and columns[0] in counts else columns
+    return columns[1:] if columns[1:] and is_counter(columns[0]) else columns
 
 
 def _only_file(files: Sequence[Upload], part: str, name: str) -> Upload:
