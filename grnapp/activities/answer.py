@@ -128,6 +128,11 @@ def passing(table: pd.DataFrame) -> pd.Series:
     return table["fdr"] <= USUAL_FDR
 
 
+def filled_columns(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    """Those of them that are not blank throughout."""
+    return [name for name in names if (table[name].notna() & (table[name] != "")).any()]
+
+
 def answer_to(question: Question, activity: Activity) -> Answer:
     """For a question that has a contrast."""
     contrasts = question.contrasts(activity.data.design)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from grnapp.activities.answer import MOST_LEADERS, Answer, passing
+from grnapp.activities.answer import MOST_LEADERS, Answer, filled_columns, passing
 from grnapp.activities.regulons import FEWEST_TARGETS
 from grnapp.activities.targets import INFERRED_TARGETS, Use
 from grnapp.analysis.cutting import CutNetwork
@@ -85,7 +85,7 @@ def _shortlist(answer: Answer) -> Table:
         table[name] = [", ".join(names.split(", ")[:4]) for names in table[name]]
     shown = ["regulator", "direction", "activity", "fdr", "own_change", "explained_by"]
     shown += "known_targets", "new_targets"
-    shown = [name for name in shown if (table[name].notna() & (table[name] != "")).any()]
+    shown = filled_columns(table, shown)
     fails = table["fdr"].notna() & ~passing(table)
     notes = [_FAINT] * bool(fails.any()) + [_MEANINGS[name] for name in shown if name in _MEANINGS]
     caption = f"The best {count_of(count, 'regulator')}{' of each group' * (len(places) > 1)}"

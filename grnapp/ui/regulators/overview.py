@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from grnapp.activities.activity import Activity
-from grnapp.activities.answer import Answer
+from grnapp.activities.answer import Answer, filled_columns
 from grnapp.export.activity import write_activity
 from grnapp.export.formats import output_for
 from grnapp.parallel import using_cores
@@ -123,7 +123,7 @@ def show_shortlist(subject: Subject) -> None:
             choose_group(subject, answer)
             basis = inert(answer.shortlists[place].basis)
             st.markdown(f"{answer.outcome(place)} :gray[{basis}.]", width="stretch")
-    shown = [name for name in _LISTED if (table[name].notna() & (table[name] != "")).any()]
+    shown = filled_columns(table, _LISTED)
     show_rows(table[shown], rows=10, key="shortlist", on_click=open_row)
     st.caption("The targets that are named speak most for the call. Click a row for more.")
     with st.container(width=640):
