@@ -7,9 +7,10 @@ import errno
 import random
 import shutil
 import sys
+import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -55,3 +56,13 @@ def discard(folder: Path) -> None:
     """Delete a scratch folder, if that can be done."""
     with suppress(OSError):
         patiently(lambda: shutil.rmtree(folder))
+
+
+@contextmanager
+def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """One that only this user can read, and that is discarded afterwards."""
+    folder = Path(tempfile.mkdtemp(prefix=prefix, dir=parent))
+    try:
+        yield folder
+    finally:
+        discard(folder)

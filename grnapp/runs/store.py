@@ -6,17 +6,15 @@ import builtins
 import re
 import secrets
 import shutil
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
 from grnapp.data.limits import is_large
 from grnapp.data.prepared import PreparedData
-from grnapp.disk.sharing import discard, move
+from grnapp.disk.sharing import discard, move, scratch_folder
 from grnapp.disk.writing import writing
 from grnapp.engine.memory import require_memory
 from grnapp.errors import InputError
@@ -170,19 +168,14 @@ class Store:
             return runs[0].folder
         raise _unknown(run_id)
 
-    @contextmanager
-    def _scratch(self) -> Iterator[Path]:
+    def _scratch(self) -> AbstractContextManager[Path]:
         """A hidden folder that only this user can read, in which a run is put together."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         for old in self.root.glob(f"{_SCRATCH}*"):
             with suppress(OSError):
                 if time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                     shutil.rmtree(old)
-        folder = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=self.root))
-        try:
-            yield folder
-        finally:
-            discard(folder)
+        return scratch_folder(self.root, _SCRATCH)
 
     def _admit(self, folder: Path) -> Run:
         return Run(move(folder, self.root / secrets.token_hex(5)))

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from grnapp.disk.names import allowed_name
-from grnapp.disk.sharing import discard, move
+from grnapp.disk.sharing import move, scratch_folder
 from grnapp.errors import InputError
 from grnapp.paths import home
 from grnapp.read.cells.files import FileSource, read_file
@@ -58,7 +56,7 @@ def add_pack(source: FileSource, name: str | None = None) -> Pack:
     root, earlier = packs_folder(), _folder_of(name)
     try:
         root.mkdir(parents=True, exist_ok=True)
-        with _scratch() as scratch:
+        with scratch_folder(root, ".") as scratch:
             (new := scratch / "new").mkdir()
             for file, content in pack.files.items():
                 (new / file).write_bytes(read_file(content).content)
@@ -75,19 +73,11 @@ def remove_pack(name: str) -> None:
     if (folder := _folder_of(name)) is None:
         raise _not_installed(name)
     try:
-        with _scratch() as scratch:  # Moved first, so that a failure leaves no half of a pack.
+        # Moved first, so that a failure leaves no half of a pack.
+        with scratch_folder(packs_folder(), ".") as scratch:
             move(folder, scratch / "removed")
     except OSError as error:
         raise InputError(f"Cannot remove {folder}: {error.strerror}.") from error
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix=".", dir=packs_folder()))
-    try:
-        yield folder
-    finally:
-        discard(folder)
 
 
 def _folder_of(name: str) -> Path | None:
