@@ -18,11 +18,20 @@ def validate(tmp_path):
     return lambda schema, path: run("xmllint", "--nonet", "--schema", tmp_path / schema, path)
 
 
-def test_gexf_is_valid(validate, saved):
-    # The XSD misplaces colour, position and size, which GEXF's grammar and Gephi keep under viz.
-    path = saved("network.gexf")
-    path.write_bytes(path.read_bytes().replace(b"<viz:", b"<"))
-    assert "<color " in validate("gexf.xsd", path)
+def correct_gexf_schema(folder):
+    """The XSD misplaces colour, position and size. GEXF's grammar and Gephi keep them under viz."""
+    gexf, viz = ((folder / name).read_text() for name in ("gexf.xsd", "viz.xsd"))
+    for name in "color", "position", "size":
+        gexf = gexf.replace(f'ref="ns1:{name}"', f'ref="viz:{name}"')
+        declared = f'<xs:element name="{name}" type="viz:{name}-content"/>'
+        viz = viz.replace("</xs:schema>", f"{declared}</xs:schema>")
+    (folder / "gexf.xsd").write_text(gexf)
+    (folder / "viz.xsd").write_text(viz)
+
+
+def test_gexf_is_valid(validate, saved, tmp_path):
+    correct_gexf_schema(tmp_path)
+    assert "<viz:color " in validate("gexf.xsd", saved("network.gexf"))
 
 
 def test_graphml_is_valid_where_names_are_single_words(validate, saved):
